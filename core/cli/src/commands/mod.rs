@@ -1,0 +1,104 @@
+//! The commands, each with its flags and what it prints.
+
+mod agents;
+mod close;
+mod decisions;
+pub mod init;
+mod sessions;
+mod status;
+mod trust;
+
+use clap::Subcommand;
+use vibecompass_engine::{Host, PACKAGE_VERSION, Result};
+
+use crate::Invocation;
+use crate::report::Report;
+
+macro_rules! example {
+    ($($line:literal),+) => { concat!("Example:", $("\n  ", $line),+) };
+}
+
+// Deferred, so that a run builds the flags of one command only.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Create project memory here
+    #[command(after_help = example!("vibecompass init --guided", "vibecompass init --name Shop --mode local-only --repo-local app=. --with-claude"))]
+    Init(Box<init::Init>),
+    /// Show the state of the memory, and what to do next
+    #[command(after_help = example!("vibecompass status --json"))]
+    Status(status::Status),
+    /// Open a lane for a piece of work
+    #[command(after_help = example!("vibecompass start-session --id auth-flow --working-on \"Add login\" --claim src/auth"))]
+    StartSession(Box<sessions::Start>),
+    /// Resume an open lane
+    #[command(after_help = example!("vibecompass continue-session auth-flow"))]
+    ContinueSession(sessions::Continue),
+    /// List the open lanes
+    #[command(after_help = example!("vibecompass list-sessions"))]
+    ListSessions(sessions::List),
+    /// Show another open lane as the current one
+    #[command(after_help = example!("vibecompass switch-session auth-flow"))]
+    SwitchSession(sessions::Switch),
+    /// Write a lane's session note and archive the lane
+    #[command(visible_alias = "end-session", override_usage = close::USAGE, after_help = example!(
+        "vibecompass close-session --title Login --completed \"Login works\" --next-step \"Add logout\" \\",
+        "  --architecture-docs updated --decision-log not-needed --session-maintenance updated"
+    ))]
+    CloseSession(Box<close::Close>),
+    /// Add a decision to the log under the next free number
+    #[command(override_usage = decisions::USAGE, after_help = concat!(
+        "An entry is a heading and fields. The number and a missing timestamp are filled in:\n",
+        "  ### D-NEXT — Use cookies\n  **Decision:** What was chosen.\n  **Rationale:** Why.\n\n",
+        example!("vibecompass append-decision --target auth.md --title \"Use cookies\" \\", "  --decision \"Sessions live in signed cookies.\" --rationale \"No store to run.\"")
+    ))]
+    AppendDecision(decisions::Append),
+    /// Preview the next decision number, without taking it
+    #[command(after_help = example!("vibecompass next-decision-id"))]
+    NextDecisionId(decisions::NextId),
+    /// Add the rows that decisions/INDEX.md lacks
+    #[command(after_help = example!("vibecompass refresh-decision-index --group \"Spring clean-up\""))]
+    RefreshDecisionIndex(decisions::RefreshIndex),
+    /// Write the managed block of each agent instruction file
+    #[command(after_help = example!("vibecompass sync-agents --adopt-existing"))]
+    SyncAgents(agents::Sync),
+    /// Bring context.md, the guides and the agent files up to this version
+    #[command(after_help = example!("vibecompass refresh-workflow --apply --update-package-stamp"))]
+    RefreshWorkflow(agents::Refresh),
+    /// Let this project's links lead to a path outside it, on this machine
+    #[command(after_help = example!("vibecompass trust ../shared-docs"))]
+    Trust(trust::Trust),
+    /// Print the version
+    #[command(after_help = example!("vibecompass version"))]
+    Version,
+}
+
+impl Command {
+    pub async fn run(
+        self,
+        host: &Host,
+        invocation: &Invocation,
+        report: &mut Report,
+    ) -> Result<()> {
+        let command: std::pin::Pin<Box<dyn Future<Output = Result<()>>>> = match self {
+            Self::Init(init) => Box::pin(init.run(host, invocation.stdin_is_terminal, report)),
+            Self::Status(status) => Box::pin(status.run(host, report)),
+            Self::StartSession(start) => Box::pin(start.run(host, report)),
+            Self::ContinueSession(resume) => Box::pin(resume.run(host, report)),
+            Self::ListSessions(list) => Box::pin(list.run(host, report)),
+            Self::SwitchSession(switch) => Box::pin(switch.run(host, report)),
+            Self::CloseSession(close) => Box::pin(close.run(host, report)),
+            Self::AppendDecision(append) => Box::pin(append.run(host, report)),
+            Self::NextDecisionId(next) => Box::pin(next.run(host, report)),
+            Self::RefreshDecisionIndex(refresh) => Box::pin(refresh.run(host, report)),
+            Self::SyncAgents(sync) => Box::pin(sync.run(host, report)),
+            Self::RefreshWorkflow(refresh) => Box::pin(refresh.run(host, report)),
+            Self::Trust(trust) => Box::pin(trust.run(host, report)),
+            Self::Version => {
+                report.line(PACKAGE_VERSION);
+                return Ok(());
+            }
+        };
+        command.await
+    }
+}

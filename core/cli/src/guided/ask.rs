@@ -1,0 +1,97 @@
+//! Questions with defaults. With no terminal nothing waits: the default is taken, and noted.
+
+use vibecompass_engine::{Error, Host, Result};
+
+use crate::report::harmless;
+
+pub struct Guide<'h> {
+    pub(super) host: &'h Host,
+    pub(super) has_terminal: bool,
+    /// The defaults taken without asking.
+    pub chosen: Vec<String>,
+}
+
+impl<'h> Guide<'h> {
+    pub fn new(host: &'h Host, has_terminal: bool) -> Self {
+        Self { host, has_terminal, chosen: Vec::new() }
+    }
+
+    /// Asks until `read` accepts the answer. A blank one means the default.
+    pub(super) async fn ask<T>(
+        &mut self,
+        question: &str,
+        default: &str,
+        read: impl AsyncFn(&str) -> Result<T>,
+    ) -> Result<T> {
+        if !self.has_terminal {
+            self.chosen
+                .push(format!("{question}: {}", if default.is_empty() { "none" } else { default }));
+            return read(default).await;
+        }
+        let prompt = if default.is_empty() {
+            format!("{question}: ")
+        } else {
+            format!("{question} [{default}]: ")
+        };
+        let mut complaint = String::new();
+        loop {
+            let typed = self.host.prompt(harmless(format!("{complaint}{prompt}"))).await?;
+            let typed = typed.ok_or_else(|| {
+                Error::input("the input ended before the questions did, so nothing was written")
+            })?;
+            match read(Some(typed.trim()).filter(|answer| !answer.is_empty()).unwrap_or(default))
+                .await
+            {
+                Ok(answer) => return Ok(answer),
+                Err(error) => complaint = format!("{error}\n"),
+            }
+        }
+    }
+
+    pub(super) async fn text(&mut self, question: &str, default: &str) -> Result<String> {
+        let read = async |answer: &str| match answer {
+            "" => Err(Error::input(format!("{question} needs an answer"))),
+            _ => Ok(answer.to_owned()),
+        };
+        self.ask(question, default, read).await
+    }
+
+    pub(super) async fn optional_text(&mut self, question: &str) -> Result<Option<String>> {
+        self.ask(question, "", async |answer| Ok((!answer.is_empty()).then(|| answer.to_owned())))
+            .await
+    }
+
+    pub(super) async fn confirm(&mut self, question: &str, default: bool) -> Result<bool> {
+        let read = async |answer: &str| match answer.to_lowercase().as_str() {
+            "y" | "yes" | "true" => Ok(true),
+            "n" | "no" | "false" => Ok(false),
+            _ => Err(Error::input("Answer yes or no.")),
+        };
+        self.ask(question, if default { "yes" } else { "no" }, read).await
+    }
+
+    /// By number or by name.
+    pub(super) async fn choose(
+        &mut self,
+        question: &str,
+        choices: &[&'static str],
+        default: &str,
+    ) -> Result<&'static str> {
+        let menu: Vec<String> =
+            choices.iter().zip(1..).map(|(choice, number)| format!("{number} {choice}")).collect();
+        let question = if self.has_terminal {
+            format!("{question} ({})", menu.join(", "))
+        } else {
+            question.to_owned()
+        };
+        let read = async |answer: &str| {
+            let found = choices.iter().zip(1..).find(|(choice, number)| {
+                answer.eq_ignore_ascii_case(choice) || answer == number.to_string()
+            });
+            found
+                .map(|(choice, _)| *choice)
+                .ok_or_else(|| Error::input("Answer with one of the numbers or names."))
+        };
+        self.ask(&question, default, read).await
+    }
+}

@@ -1,0 +1,65 @@
+//! The file that a decision goes into.
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use vibecompass_format::document::Kind;
+use vibecompass_format::markdown::escape;
+use vibecompass_format::memory::Memory;
+use vibecompass_format::{decision, js, text};
+
+use crate::{Error, Project, Result};
+
+/// A root-relative path directly under `decisions/`.
+pub struct Target(String);
+
+impl Target {
+    pub fn parse(project: &Project, typed: &str) -> Result<Self> {
+        let path = js::trim(typed).replace('\\', "/");
+        // From the working folder, from the workspace, from the root, or the bare name.
+        let folder = project.path(Kind::Decision.location());
+        let places =
+            [&project.cwd, &project.root.folder(), &project.root].map(|base| base.resolve(&path));
+        let name =
+            places.iter().find_map(|place| place.below(&folder)).filter(|_| path.contains('/'));
+        let name = name.unwrap_or(path.trim_start_matches("./"));
+        let stem =
+            text::strip_suffix_any_case(name, ".md").or((!name.contains('.')).then_some(name));
+        let is_usable = |stem: &&str| {
+            !stem.is_empty()
+                && !stem.starts_with('.')
+                && !stem.contains(|c: char| c == '/' || c.is_control())
+                && !["INDEX", "README", "EXAMPLE"]
+                    .iter()
+                    .any(|reserved| stem.eq_ignore_ascii_case(reserved))
+        };
+        stem.filter(is_usable).map(|stem| Self(format!("decisions/{stem}.md"))).ok_or_else(|| {
+            Error::input(format!("--target \"{typed}\" is not a decision file")).hint(
+                "Name a file directly under decisions/, such as api.md, other than INDEX.md, \
+                README.md and EXAMPLE.md.",
+            )
+        })
+    }
+
+    /// An existing file's own spelling, since some file systems ignore case and Unicode form.
+    pub fn path_in(&self, memory: &Memory) -> String {
+        let folded = |path: &str| {
+            if path.is_ascii() {
+                path.to_lowercase()
+            } else {
+                ComposingNormalizerBorrowed::new_nfc().normalize(path).to_lowercase()
+            }
+        };
+        let paths = || memory.of_kind(Kind::Decision).map(|file| &file.path);
+        paths()
+            .find(|path| **path == self.0)
+            .or_else(|| paths().find(|path| folded(path) == folded(&self.0)))
+            .unwrap_or(&self.0)
+            .clone()
+    }
+
+    pub fn new_file(&self) -> String {
+        format!(
+            "# {} decisions\n",
+            text::capitalized(&escape::one_line(decision::domain_of(&self.0)))
+        )
+    }
+}

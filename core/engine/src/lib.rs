@@ -1,0 +1,25 @@
+//! Every operation on a memory root. An operation asks a [`Host`] for what it needs, decides
+//! without I/O, and commits one change set.
+
+pub mod agent;
+pub mod clock;
+pub mod decision;
+pub mod error;
+pub mod git;
+pub mod host;
+pub mod init;
+pub mod input;
+pub mod lane;
+pub mod memory;
+pub mod path;
+pub mod project;
+pub mod slug;
+pub mod status;
+pub mod store;
+
+pub use error::{Error, ErrorKind, Result};
+pub use host::Host;
+pub use path::FsPath;
+pub use project::{Location, Project};
+
+pub const PACKAGE_VERSION: &str = env!("CARGO_PKG_VERSION");

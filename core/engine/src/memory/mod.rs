@@ -1,0 +1,11 @@
+//! Reading the memory: the scan and what is derived from it.
+
+mod cache;
+pub mod compatibility;
+pub mod file_lookup;
+mod keys;
+pub mod manifest;
+pub mod read_model;
+mod scan;
+
+pub use scan::{Scan, ScanResult, Scope, scan_project_memory, skipped_warning};

@@ -1,0 +1,38 @@
+//! The code spans and links of one line.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+pub struct Span {
+    pub range: Range<usize>,
+    /// The code, or the link's label without backticks.
+    pub text: String,
+    /// Where a link points.
+    pub target: Option<String>,
+}
+
+pub fn spans(line: &str) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    if !line.contains(['`', '[']) {
+        return spans;
+    }
+    for (event, range) in Parser::new(line).into_offset_iter() {
+        let link = spans.last_mut().filter(|last| range.start < last.range.end);
+        match (event, link) {
+            (Event::Code(text) | Event::Text(text), Some(link)) => link.text.push_str(&text),
+            (Event::Code(text), None) => {
+                spans.push(Span { range, text: text.into_string(), target: None })
+            }
+            (Event::Start(Tag::Link { dest_url, .. }), None) => {
+                spans.push(Span {
+                    range,
+                    text: String::new(),
+                    target: Some(dest_url.into_string()),
+                });
+            }
+            _ => {}
+        }
+    }
+    spans
+}

@@ -1,0 +1,271 @@
+//! What takes more than one file to know: the order of documents, cross-checks and the root's hash.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use serde::{Serialize, Serializer};
+use ts_rs::TS;
+
+use crate::decision::{self, index::Indexed};
+use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::document::{Document, Extracted, Kind};
+use crate::project::ProjectFacts;
+use crate::{collation, hash, js, text};
+
+#[derive(Serialize, TS)]
+pub struct Memory {
+    /// Sorted by path.
+    pub documents: Vec<Document>,
+    pub errors: Vec<Finding>,
+    #[serde(serialize_with = "with_path_last")]
+    #[ts(as = "Vec<Finding>")]
+    pub warnings: Vec<Finding>,
+    #[serde(skip)]
+    notices: Vec<Finding>,
+}
+
+fn with_path_last<S: Serializer>(warnings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Warning<'a> {
+        #[serde(flatten)]
+        diagnostic: &'a Diagnostic,
+        path: &'a str,
+    }
+    serializer.collect_seq(
+        warnings.iter().map(|Finding { path, diagnostic }| Warning { diagnostic, path }),
+    )
+}
+
+impl Memory {
+    /// `notices` are about things that were seen and not read as documents.
+    pub fn assemble(mut documents: Vec<Document>, notices: Vec<Finding>) -> Self {
+        documents
+            .sort_by(|a, b| collation::compare(&a.path, &b.path).then_with(|| a.path.cmp(&b.path)));
+        check_repo_ids(&mut documents);
+
+        let (project, others): (Vec<_>, Vec<_>) =
+            documents.iter().partition(|document| document.kind == Kind::Project);
+        let errors = project.into_iter().chain(others).flat_map(|document| document.errors.clone());
+        let errors = errors.chain(duplicate_decisions(&documents)).collect();
+        let warnings = documents
+            .iter()
+            .flat_map(|document| {
+                document.warnings.iter().map(|warning| warning.clone().in_file(&document.path))
+            })
+            .chain(notices.clone())
+            .collect();
+        Self { documents, errors, warnings, notices }
+    }
+
+    /// Makes this the memory as it will be once the file is written.
+    pub fn set_file(&mut self, path: &str, content: &str) {
+        let document =
+            |kind| Document::analyze(path.to_owned(), kind, &text::decode(content.as_bytes()));
+        self.replace(
+            path,
+            Kind::of(path).map(|kind| Document { content: content.to_owned(), ..document(kind) }),
+        );
+    }
+
+    pub fn remove_file(&mut self, path: &str) {
+        self.replace(path, None);
+    }
+
+    fn replace(&mut self, path: &str, document: Option<Document>) {
+        self.documents.retain(|document| document.path != path);
+        self.documents.extend(document);
+        *self =
+            Self::assemble(std::mem::take(&mut self.documents), std::mem::take(&mut self.notices));
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Document> {
+        self.documents.iter().filter(move |document| document.kind == kind)
+    }
+
+    pub fn project(&self) -> Option<&ProjectFacts> {
+        project_facts(&self.documents)
+    }
+
+    pub fn decisions(&self) -> Vec<Indexed<'_>> {
+        let headings = self
+            .of_kind(Kind::Decision)
+            .flat_map(|file| file.outline.headings.iter().map(move |heading| (file, heading)));
+        headings
+            .map(|(file, heading)| Indexed {
+                id: heading.id,
+                title: &heading.title,
+                path: &file.path,
+            })
+            .collect()
+    }
+
+    pub fn highest_decision_id(&self) -> Option<u64> {
+        self.of_kind(Kind::Decision).map(|file| file.outline.highest).max().filter(|id| *id > 0)
+    }
+
+    /// Steps over numbers in fenced headings, which other tools count as taken.
+    pub fn next_decision_id(&self) -> u64 {
+        let fenced: HashSet<u64> = self
+            .of_kind(Kind::Decision)
+            .flat_map(|file| file.outline.fenced.iter().copied())
+            .collect();
+        let mut next = self.highest_decision_id().unwrap_or_default() + 1;
+        while fenced.contains(&next) {
+            next += 1;
+        }
+        next
+    }
+
+    pub fn duplicate_decisions(&self) -> impl Iterator<Item = &Finding> {
+        self.errors.iter().filter(|error| error.diagnostic.code == Code::DuplicateDecisionId)
+    }
+
+    pub fn hash(&self) -> String {
+        manifest_hash(self.documents.iter().map(|document| HashedFile {
+            path: &document.path,
+            kind: document.kind.as_str(),
+            content_hash: &document.content_hash,
+            byte_length: document.byte_length,
+        }))
+    }
+}
+
+pub struct HashedFile<'a> {
+    pub path: &'a str,
+    pub kind: &'a str,
+    pub content_hash: &'a str,
+    pub byte_length: u64,
+}
+
+/// The hash of the files, given in collation order, as compact JSON with sorted keys.
+pub fn manifest_hash<'a>(files: impl Iterator<Item = HashedFile<'a>>) -> String {
+    let mut json = String::from("[");
+    for (index, HashedFile { path, kind, content_hash, byte_length }) in files.enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        let path = serde_json::to_string(path).unwrap_or_default();
+        let _ = write!(
+            json,
+            r#"{comma}{{"byte_length":{byte_length},"content_hash":"{content_hash}","kind":"{kind}","path":{path}}}"#
+        );
+    }
+    json.push(']');
+    hash::of_text(&json)
+}
+
+pub fn revision(manifest_hash: &str) -> String {
+    format!("loc_{}", &manifest_hash["sha256:".len()..][..24])
+}
+
+fn project_facts(documents: &[Document]) -> Option<&ProjectFacts> {
+    documents.iter().find_map(|document| match &document.extracted {
+        Some(Extracted::Project(facts)) => Some(&**facts),
+        _ => None,
+    })
+}
+
+/// With no usable list of repos, the fault is the project file's and is reported there alone.
+fn check_repo_ids(documents: &mut [Document]) {
+    let ids = project_facts(documents).map(|facts| facts.repo_ids.clone()).unwrap_or_default();
+    if ids.is_empty() {
+        return;
+    }
+    let listed = js::ellipsize(&ids.join(", "), 200);
+    let known: HashSet<String> = ids.into_iter().collect();
+    for document in documents {
+        let Some(Extracted::Architecture(facts)) = &document.extracted else { continue };
+        document.errors.retain(|error| error.diagnostic.code != Code::ArchitectureUnknownRepo);
+        for id in facts.repo_ids.iter().filter(|id| !known.contains(*id)) {
+            let message = format!("repo \"{id}\" is not in project.yaml, which has {listed}");
+            let error = Diagnostic::error(Code::ArchitectureUnknownRepo, message).at(1);
+            document.errors.push(error.in_file(&document.path));
+        }
+    }
+}
+
+fn duplicate_decisions(documents: &[Document]) -> Vec<Finding> {
+    let mut first_use = HashMap::new();
+    let mut duplicates = Vec::new();
+    for file in documents {
+        for heading in &file.outline.headings {
+            let first = *first_use.entry(heading.id).or_insert((&file.path, heading.line));
+            if first != (&file.path, heading.line) {
+                let message = format!(
+                    "{} is already used in {} at line {}",
+                    decision::label(heading.id),
+                    first.0,
+                    first.1
+                );
+                let error = Diagnostic::error(Code::DuplicateDecisionId, message)
+                    .at(heading.line)
+                    .about(heading.id);
+                duplicates.push(error.in_file(&file.path));
+            }
+        }
+    }
+    duplicates
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROJECT: &str =
+        "format_version: 1\nname: X\nmode: local-only\nrepos:\n  - id: app\n    path: .\n";
+    const DOC: &str = "---\ndomain: D\nfeature: F\ncomponent: C\nstatus: Complete\n---\n";
+
+    fn memory(files: &[(&str, &str)]) -> Memory {
+        let documents = files.iter().filter_map(|(path, content)| {
+            Some(Document::analyze(
+                (*path).to_owned(),
+                Kind::of(path)?,
+                &text::decode(content.as_bytes()),
+            ))
+        });
+        Memory::assemble(documents.collect(), Vec::new())
+    }
+
+    #[test]
+    fn revisions_match_the_formats_test_vectors() {
+        assert_eq!(
+            revision(&memory(&[("project.yaml", PROJECT)]).hash()),
+            "loc_93d74c7628054a029d67c40b"
+        );
+        let docs = [
+            "architecture/B.md",
+            "architecture/a/b.md",
+            "architecture/a-b.md",
+            "architecture/README.md",
+            "architecture/.x.md",
+        ];
+        let files: Vec<_> =
+            docs.map(|path| (path, DOC)).into_iter().chain([("project.yaml", PROJECT)]).collect();
+        assert_eq!(revision(&memory(&files).hash()), "loc_0c3e9569d461a98835403725");
+        assert_eq!(memory(&files).warnings.len(), 24);
+    }
+
+    #[test]
+    fn a_bad_project_file_is_not_blamed_on_the_docs() {
+        let doc = DOC.replace("status", "repo: web\nstatus");
+        let codes = |project| -> Vec<Code> {
+            let memory = memory(&[("project.yaml", project), ("architecture/a.md", &doc)]);
+            memory.errors.iter().map(|error| error.diagnostic.code).collect()
+        };
+        assert_eq!(codes(PROJECT), [Code::ArchitectureUnknownRepo]);
+        assert_eq!(codes("\tx: 1"), [Code::ProjectParseFailed]);
+    }
+
+    #[test]
+    fn numbering_sees_every_file_and_steps_over_examples() {
+        let memory = memory(&[
+            ("decisions/a.md", "\u{feff}### D-001 — A\n```\n### D-003 — x\n### D-900 — y\n```"),
+            ("decisions/api/Rest.MD", "### D-002 - B\n### D-001 — C"),
+        ]);
+        assert_eq!(memory.next_decision_id(), 4);
+        let duplicates: Vec<String> =
+            memory.duplicate_decisions().map(Finding::to_string).collect();
+        assert_eq!(
+            duplicates,
+            ["decisions/api/Rest.MD: line 2: D-001 is already used in decisions/a.md at line 1"]
+        );
+    }
+}

@@ -1,0 +1,94 @@
+// Runs an operation by answering its requests. The one loop serves both engines.
+
+const { loadEngine, discardEngine } = require('./engine.cjs');
+const files = require('./host/files.cjs');
+const system = require('./host/system.cjs');
+
+/**
+ * @import { Failure, Operations, Request } from './operations.cjs'
+ * @import { Environment, Exchange, Handlers } from './host/types.cjs'
+ */
+
+/** @type {Handlers} */
+const handlers = { ...files.handlers, ...system.handlers };
+
+/**
+ * @template {keyof Operations} Name
+ * @param {Name} operation
+ * @param {Operations[Name]['input']} input
+ * @param {Environment} [environment]
+ * @returns {Promise<Operations[Name]['output']>}
+ */
+async function run(operation, input, environment = {}) {
+  const conversation = converse(operation, input, environment);
+  for (let step = conversation.next(); ; step = conversation.next(await step.value)) {
+    if (step.done) return step.value;
+  }
+}
+
+/**
+ * For operations that never wait.
+ * @template {keyof Operations} Name
+ * @param {Name} operation
+ * @param {Operations[Name]['input']} input
+ * @returns {Operations[Name]['output']}
+ */
+function runSync(operation, input) {
+  return converse(operation, input, {}).next().value;
+}
+
+/**
+ * Yields each answer that has to be awaited.
+ * @param {string} operation
+ * @param {unknown[]} input
+ * @param {Environment} environment
+ * @returns {Generator<Promise<unknown>, any, unknown>}
+ */
+function* converse(operation, input, environment) {
+  const call = new (loadEngine().Call)(operation, JSON.stringify(input, wellFormed));
+  /** @type {Exchange} */
+  const exchange = { environment, locks: new Map() };
+  let step;
+  try {
+    step = call.resume('');
+    while (!step.done) {
+      /** @type {Request} */
+      const request = JSON.parse(step.json);
+      exchange.bytesIn = step.bytes;
+      exchange.bytesOut = undefined;
+      const answer = files.attempt(() => handlers[request.op](/** @type {never} */ (request), exchange));
+      if ('Ok' in answer) answer.Ok = (answer.Ok instanceof Promise ? yield answer.Ok : answer.Ok) ?? null;
+      step = call.resume(JSON.stringify(answer), exchange.bytesOut);
+    }
+    call.cancel();
+  } catch (error) {
+    discardEngine();
+    throw error;
+  } finally {
+    for (const folder of exchange.locks.keys())
+      files.attempt(() => files.handlers.unlock({ folder }, exchange));
+  }
+  const outcome = JSON.parse(step.json);
+  if ('Err' in outcome) throw toError(outcome.Err);
+  return outcome.Ok;
+}
+
+/**
+ * Rust's strings cannot hold half a surrogate pair.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+function wellFormed(_key, value) {
+  return typeof value === 'string' ? value.toWellFormed() : value;
+}
+
+/** @param {Failure} failure */
+function toError({ kind, message }) {
+  return Object.assign(
+    new Error(message),
+    { code: kind },
+    kind === 'locked' && { name: 'MemoryRootLockError' },
+  );
+}
+
+module.exports = { run, runSync };

@@ -1,0 +1,120 @@
+// Answers the requests about time, processes and the terminal. Node's heavier modules load on use.
+
+const fs = require('node:fs');
+const { attempt, patiently } = require('./files.cjs');
+
+/**
+ * @import { Folders, GitOutput, Identity, Moment, Process } from '../operations.cjs'
+ * @import { Handlers } from './types.cjs'
+ */
+
+const GIT_TIMEOUT_MS = 5000;
+
+/** @satisfies {Partial<Handlers>} */
+const handlers = {
+  workingFolder: () => process.cwd(),
+  variable: ({ name }, { environment: { env = process.env } }) =>
+    Object.hasOwn(env, name) ? env[name] : null,
+  excluded: ({ paths }, { environment }) => paths.map((path) => Boolean(environment.exclude?.(path))),
+  sleep: ({ ms }) => new Promise((wake) => setTimeout(wake, ms)),
+
+  /** @returns {Moment} */
+  now: () => ({ epochMs: Date.now(), offsetMinutes: -new Date().getTimezoneOffset() }),
+
+  /** @returns {Folders} */
+  folders() {
+    const [os, { resolve }] = [require('node:os'), require('node:path')];
+    return { home: resolve(os.homedir()), temp: resolve(os.tmpdir()) };
+  },
+
+  /** @returns {Identity} */
+  identity() {
+    const namespace = attempt(() => fs.readlinkSync('/proc/self/ns/pid'));
+    const machine = `${require('node:os').hostname()} ${'Ok' in namespace ? namespace.Ok : ''}`.trim();
+    return { pid: process.pid, machine, seed: Math.floor(Math.random() * Number.MAX_SAFE_INTEGER) };
+  },
+
+  /** @returns {Process | null} */
+  process({ pid }) {
+    const signal = attempt(() => process.kill(pid, 0));
+    if ('Err' in signal && signal.Err.code !== 'EPERM') return null;
+    const details = attempt(() => (process.platform === 'linux' ? fromProc(pid) : fromPs(pid)));
+    return 'Ok' in details ? details.Ok : { startedMs: null };
+  },
+
+  /** @returns {GitOutput} */
+  git({ folder, args }) {
+    // A hook that calls us sets these for its own repository.
+    const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = process.env;
+    const { status, stdout, stderr } = spawn('git', args, { cwd: folder, env, timeout: GIT_TIMEOUT_MS });
+    return { status: status ?? 1, stdout, stderr };
+  },
+
+  prompt({ text }) {
+    print(2, text);
+    const [line, byte] = [/** @type {number[]} */ ([]), Buffer.alloc(1)];
+    while (patiently(() => fs.readSync(0, byte)) > 0) {
+      if (byte[0] === 0x0a) return Buffer.from(line).toString();
+      line.push(byte[0]);
+    }
+    return null;
+  },
+};
+
+/**
+ * See proc_pid_stat(5): after the name come the state and, 19 fields on, the start in 1/100 s since boot.
+ * @param {number} pid
+ */
+function fromProc(pid) {
+  const [theirs, ours] = [pid, 'self'].map((name) => {
+    const stat = fs.readFileSync(`/proc/${name}/stat`, 'utf8');
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  });
+  // Measured from our own start, since a container may show an uptime of its own.
+  const startedMs = performance.timeOrigin + (Number(theirs[19]) - Number(ours[19])) * 10;
+  return theirs[0] === 'Z' ? null : { startedMs };
+}
+
+/** @param {number} pid */
+function fromPs(pid) {
+  const { stdout } = spawn('ps', ['-o', 'lstart=', '-p', String(pid)], {
+    env: { ...process.env, LC_ALL: 'C' },
+  });
+  return { startedMs: Date.parse(stdout) || null };
+}
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} options
+ */
+function spawn(command, args, options) {
+  const result = require('node:child_process').spawnSync(command, args, { ...options, encoding: 'utf8' });
+  if (result.error) throw result.error;
+  return result;
+}
+
+/** @param {number} fd */
+function isTerminal(fd) {
+  const stats = attempt(() => fs.fstatSync(fd));
+  return 'Ok' in stats && stats.Ok.isCharacterDevice() && require('node:tty').isatty(fd);
+}
+
+/**
+ * `process.stdout` takes milliseconds to set up. A reader that has left (`| head`) is no error.
+ * @param {1 | 2} fd
+ * @param {string} text
+ */
+function print(fd, text) {
+  // Only the stream knows how to hand UTF-8 to a Windows console, and there it is synchronous.
+  if (process.platform === 'win32' && isTerminal(fd))
+    return void (fd === 1 ? process.stdout : process.stderr).write(text);
+  const bytes = Buffer.from(text);
+  try {
+    for (let done = 0; done < bytes.length; ) done += patiently(() => fs.writeSync(fd, bytes, done));
+  } catch (error) {
+    if (fd === 1 && /** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
+  }
+}
+
+module.exports = { handlers, isTerminal, print };

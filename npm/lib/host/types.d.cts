@@ -1,0 +1,20 @@
+import type { Request } from '../operations.cjs';
+
+/** What a caller of the API may put in place of the process's own. */
+export interface Environment {
+  env?: Record<string, string | undefined>;
+  exclude?: (path: string) => boolean;
+}
+
+/** What the handlers of one operation share. */
+export interface Exchange {
+  environment: Environment;
+  /** The owner text of each lock that is held, by its folder. */
+  locks: Map<string, string>;
+  bytesIn?: Uint8Array;
+  bytesOut?: Uint8Array;
+}
+
+export type Handlers = {
+  [Op in Request['op']]: (request: Omit<Extract<Request, { op: Op }>, 'op'>, exchange: Exchange) => unknown;
+};

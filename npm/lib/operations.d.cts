@@ -1,0 +1,548 @@
+// Generated from core/api/src/operations.rs by `npm run generate`.
+
+export interface Operations {
+  cli: { input: [Invocation], output: CliOutput };
+  constants: { input: [null], output: Constants };
+  scanProjectMemory: { input: [string, boolean], output: RawScanResult };
+  loadProjectReadModel: { input: [string], output: RawReadModel };
+  fileKeys: { input: [FileQuery], output: FileKeys };
+  detectChangelogShapedLines: { input: [string], output: Array<string> };
+  generateStateManifest: { input: [GivenScan, ManifestOptions], output: StateManifest };
+  prepareStateManifest: { input: [string, ManifestOptions], output: RawPreparedManifest };
+  writeStateManifest: { input: [string, ManifestOptions], output: RawPreparedManifest };
+  inspectProjectCompatibility: { input: [InspectOptions], output: CompatibilityReport };
+  getProjectStatus: { input: [InspectOptions], output: ProjectStatus };
+  renderStatusText: { input: [ProjectStatus], output: string };
+  initializeProjectMemory: { input: [InitOptions], output: InitOutcome };
+  syncAgentInstructionFiles: { input: [SyncOptions], output: AgentSync };
+  refreshWorkflow: { input: [RefreshOptions], output: Refreshed };
+  startProjectSession: { input: [StartOptions], output: RawLaneOutcome<Started> };
+  continueProjectSession: { input: [ResumeOptions], output: RawLaneOutcome<Resumed> };
+  switchProjectSession: { input: [SwitchOptions], output: RawLaneOutcome<Switched> };
+  closeProjectSession: { input: [CloseOptions], output: RawLaneOutcome<Closed> };
+  listProjectSessions: { input: [Location], output: LaneList };
+  renderLaneInventoryLines: { input: [LaneInventory], output: Array<string> };
+}
+
+export type AgentFileResult = { format: AgentFormat, path: FsPath, relativePath: string, status: FileStatus, warning: string | null, changed: boolean,
+/**
+ * Lines of an adopted file that may contradict the block.
+ */
+conflicts: Array<Conflict>, };
+
+export type AgentFileStatus = { format: AgentFormat, relativePath: string, status: FileStatus, warning: string | null, changed: boolean, conflicts: Array<Conflict>, };
+
+export type AgentFilesStatus = { status: Health, dryRun: boolean, results: Array<AgentFileStatus>, errorMessage?: string, };
+
+export type AgentFormat = "claude_md" | "agents_md" | "cursor_rules" | "copilot_instructions";
+
+export type AgentSync = { rootDir: FsPath, toolingRootDir: FsPath, dryRun: boolean, results: Array<AgentFileResult>, backups: Array<Backup>, warnings: Array<string>, };
+
+export type ArchitectureFacts = { domain: string | null, feature: string | null, component: string | null, status: string | null, content_mode: string | null, repo_ids: Array<string>, };
+
+/**
+ * A copy of a file that was overwritten.
+ */
+export type Backup = { original: FsPath, copy: FsPath, };
+
+export type Bootstrap = {
+/**
+ * Add a README to each folder.
+ */
+workflow?: boolean, claude?: boolean, agents?: boolean, };
+
+export type Canonical = { format_version: number | null, mode: string | null, local_root_revision: string, manifest_hash: string, document_count: number, warning_count: number, };
+
+export type Checkpoint = "updated" | "not-needed" | "deferred";
+
+export type CliOutput = { stdout: string, stderr: string, code: number, };
+
+export type CloseOptions = {
+/**
+ * Needed when several lanes are open.
+ */
+sessionId?: string, title: string,
+/**
+ * Defaults to the "Working on" section of `wip.md`.
+ */
+workedOn?: string, completed: TextList,
+/**
+ * Decisions appended from the lane are listed without being named here.
+ */
+decisions: TextList, models: TextList, blockers: TextList, nextSteps: TextList, documentMaintenance?: DocumentMaintenance, lastThingCompleted?: string, nextSessionShould?: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type Closed = { projectFilePath: FsPath, sessionRelativePath: string, documentMaintenance: DocumentMaintenance, workflowGuidance: Array<string>, runtimeCleanup: RuntimeCleanup | null,
+/**
+ * Where they were. They are now under `archivePath`.
+ */
+removedScratchFiles: Array<FsPath>, archivePath: FsPath, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+
+export type Compatibility = { cliPackageVersion: string, package: PackageStamp, state: StateVersion, warnings: Array<CompatibilityWarning>, };
+
+export type CompatibilityReport = { rootDir: FsPath, projectFilePath: FsPath, manifestPath: FsPath, cliPackageVersion: string, package: PackageStamp, state: StateVersion, warnings: Array<CompatibilityWarning>, };
+
+export type CompatibilityWarning = { code: string, message: string, [detail: string]: unknown };
+
+export type Component = { component_key: string, component: string, status: string, path: string, repo_ids: Array<string>, description: string | null, details: string | null, next_steps: string | null, retrieval_guidance: string | null, retrieval_scope: string | null, involved_files: Array<string>, warnings: Array<Diagnostic>, warning_count: number, };
+
+export type Conflict = { line: number, text: string, };
+
+export type Constants = { packageVersion: string, stateVersion: number, docSoftSizeLimitBytes: number, agentFormats: Array<AgentFormat>, };
+
+export type Decision = { decision_id: number, title: string, timestamp: string | null, decision: string | null, rationale: string | null, path: string, domain_file: string, };
+
+export type DecisionFacts = { decision_ids: Array<number>, };
+
+export type DecisionSnapshot = { highestDecisionId: number | null, };
+
+/**
+ * A finding about one file. An error keeps the file, or the decision, out of the read model.
+ */
+export type Diagnostic = { code: DiagnosticCode, message: string, severity: Severity,
+/**
+ * 1-based, where one line is to blame.
+ */
+line?: number,
+/**
+ * The entry that an error in a decision file costs.
+ */
+decision_id?: number, };
+
+export type DiagnosticCode = "conflict-marker" | "file-not-utf8" | "file-unreadable" | "link-not-followed" | "project-parse-failed" | "project-invalid-root" | "project-unknown-field" | "project-missing-format-version" | "project-missing-name" | "project-invalid-mode" | "project-invalid-repos" | "project-invalid-repo" | "project-unknown-repo-field" | "project-invalid-repo-id" | "project-duplicate-repo-id" | "project-invalid-repo-source" | "project-invalid-repo-path" | "project-invalid-repo-remote" | "project-remote-credentials" | "project-invalid-sync" | "project-unknown-sync-field" | "project-inline-secret" | "project-missing-credential-env-var" | "project-runtime-invalid" | "project-runtime-unknown-field" | "project-brief-invalid" | "project-metadata-too-large" | "architecture-parse-failed" | "architecture-missing-frontmatter" | "architecture-missing-field" | "architecture-repo-and-repos" | "architecture-unknown-repo" | "architecture-unknown-status" | "architecture-unknown-content-mode" | "architecture-missing-section" | "architecture-missing-evidence-metadata" | "architecture-generic-evidence-metadata" | "architecture-missing-blindspots-metadata" | "architecture-missing-repo-scope" | "architecture-changelog-smell" | "decision-invalid-id" | "decision-missing-entries" | "decision-missing-timestamp" | "decision-missing-decision" | "decision-missing-rationale" | "decision-unread-heading" | "duplicate-decision-id" | "session-unrecognized" | "session-recovery-checkpoint-path-invalid" | "session-recovery-checkpoint-heading-invalid" | "session-recovery-checkpoint-date-invalid" | "session-recovery-checkpoint-date-mismatch" | "session-filename-mismatch" | "session-missing-section";
+
+export type DocsReview = { status: string, markerPath: FsPath, errorMessage?: string, };
+
+export type DocumentKind = "project" | "architecture" | "decision" | "session";
+
+/**
+ * Whether each kind of document was brought up to date before the close.
+ */
+export type DocumentMaintenance = { architectureDocs: Checkpoint, decisionLog: Checkpoint, sessionMaintenance: Checkpoint, };
+
+export type Domain = { domain: string, domain_key: string, feature_count: number, features: Array<FeatureSummary>, };
+
+export type Entry = { kind: EntryKind,
+/**
+ * With every link resolved, even if nothing is there yet.
+ */
+real: FsPath, size: number, modifiedMs: number, };
+
+export type EntryKind = "missing" | "file" | "folder" | "other";
+
+export type ErrorKind = "invalid-input" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io";
+
+export type Extracted = ProjectFacts | ArchitectureFacts | DecisionFacts | NoteFacts;
+
+export type Failure = { kind: ErrorKind, message: string, };
+
+export type Feature = { feature_key: string, domain: string, domain_key: string, feature: string, feature_slug: string, overall_status: string, component_count: number, component_status_counts: { [key in string]: number }, repo_ids: Array<string>, involved_files: Array<string>, components: Array<Component>,
+/**
+ * Those of its first doc.
+ */
+warnings: Array<Diagnostic>, warning_count: number, };
+
+export type FeatureSummary = { feature_key: string, feature: string, feature_slug: string, overall_status: string, component_count: number, repo_ids: Array<string>, };
+
+export type FileKeys = { path: string,
+/**
+ * The file, then each folder above it.
+ */
+keys: Array<string>, };
+
+export type FileOwner = { feature_key: string, domain: string, feature: string, component: string, component_key: string, component_path: string, repo_ids: Array<string>, matched_file: string, };
+
+export type FileQuery = { path: string, repo_ids: Array<string>, repo_aliases: Array<[string, string]>, repo_folders: Array<[string, FsPath]>, };
+
+export type FileStatus = "create" | "update" | "adopt" | "dry-run-create" | "dry-run-update" | "dry-run-adopt" | "unchanged" | "current" | "warning" | "disabled" | "skipped" | "skipped-missing";
+
+/**
+ * A diagnostic with the root-relative path of its file.
+ */
+export type Finding = { path: string, code: DiagnosticCode, message: string, severity: Severity,
+/**
+ * 1-based, where one line is to blame.
+ */
+line?: number,
+/**
+ * The entry that an error in a decision file costs.
+ */
+decision_id?: number, };
+
+export type Folders = { home: FsPath, temp: FsPath, };
+
+/**
+ * An absolute path with no `.` or `..`. Its root says whether Windows rules apply.
+ */
+export type FsPath = string;
+
+export type GitBinding = { branch: string, worktreeContainer: string | null, worktrees: { [key in string]: string }, };
+
+export type GitOutput = { status: number, stdout: string, stderr: string, };
+
+export type GivenDocument = { path: string, kind: string, contentHash: string, byteLength: number, warnings: unknown, extracted: unknown, };
+
+export type GivenError = { path: string, message: string, };
+
+/**
+ * A scan result, as far as a manifest needs it.
+ */
+export type GivenScan = { documents: Array<GivenDocument>, errors: Array<GivenError>, warnings: readonly unknown[], };
+
+export type Health = "ok" | "errors" | "unreadable" | "unavailable";
+
+export type HostError = {
+/**
+ * As Node names it: `ENOENT`, `ENOSPC`.
+ */
+code: string, message: string, };
+
+export type HostedSync = { "status": "not-configured" } | { "status": "no-credential", credentialEnvVar: string, } | { "status": "not-checked" };
+
+export type Identity = { pid: number,
+/**
+ * The same wherever `pid` means the same process.
+ */
+machine: string, seed: number, };
+
+export type InitOptions = { name: string, mode: "local-only" | "local-primary" | "hosted-only", slug?: string, description?: string, repos: Array<RepoSpec>, sync?: SyncSpec, placementPattern?: Placement, bootstrap: Bootstrap,
+/**
+ * Append the managed block to agent files that have none.
+ */
+adoptExistingAgentFiles: boolean, closeSessionGitPublish: boolean, closeSessionGitRemote?: string,
+/**
+ * Merged into the `metadata` of `project.yaml`.
+ */
+metadata?: Record<string, unknown>, generatedAt?: string | Date,
+/**
+ * Replace an existing `project.yaml`, keeping a copy.
+ */
+force: boolean, replaceActiveLanes: boolean,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type InitOutcome = { rootDir: FsPath, toolingRootDir: FsPath, projectFilePath: FsPath, gitignorePath: FsPath, gitignoreUpdated: boolean, syncEnvVar: string | null, contextFilePath: FsPath, scaffoldCreatedFiles: Array<FsPath>, scaffoldSkippedFiles: Array<FsPath>, agentFileSync: AgentSync, backups: Array<Backup>, warnings: Array<string>, manifest: StateManifest, manifestPath: FsPath, scanResult: RawScanResult, };
+
+export type InspectOptions = {
+/**
+ * The version to compare with, instead of this package's.
+ */
+packageVersion?: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type InventoryLane = { id: string, workingOn: string | null, sessionDate: string | null, sessionNumber: number | null, startedAt: string | null, resumedAt: string | null, resumeCount: number, branch: string | null, worktreeContainer: string | null, worktreeRepos: Array<string>, runtimePort: number | null, lastLogEntry: string | null, isCurrentHint: boolean, warnings: Array<string>, };
+
+export type Invocation = { args: Array<string>, stdinIsTerminal: boolean, stdoutIsTerminal: boolean, stderrIsTerminal: boolean, };
+
+export type Lane = { id: string, status: string, workingOn: string | null, features: Array<string>, repos: Array<string>, claims: Array<string>, architectureDocs: Array<string>, decisionDomainFiles: Array<string>, startedAt: string | null, resumedAt: string | null, resumeCount: number, lastLogEntry: string | null, decisionSnapshot: DecisionSnapshot | null, branch: string | null, worktreeContainer: string | null, worktrees: { [key in string]: string }, worktreeSources: { [key in string]: string }, baseRevisions: { [key in string]: string }, runtime: Runtime | null, warnings: Array<string>, sessionDate: string | null, sessionNumber: number | null, };
+
+export type LaneInventory = { current: string | null, lanes: Array<InventoryLane>, };
+
+export type LaneList = { rootDir: FsPath, current: string | null, lanes: Array<Lane>, inventory: LaneInventory, };
+
+export type LaneStatus = { id: string, status: string, workingOn: string | null, };
+
+export type Location = {
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type ManifestChange = { path: FsPath, status: "updated" | "planned-update", documentCount: number, warningCount: number, };
+
+export type ManifestDocument = { kind: DocumentKind, content_hash: string, byte_length: number, warnings: Array<Diagnostic>, extracted: Extracted | null, };
+
+export type ManifestOptions = { generatedAt?: string | Date, packageVersion?: string, activeSessions?: { current: string | null, lanes: readonly object[] } | null,
+/**
+ * Replaces the stored sync cursor. Null drops it.
+ */
+sync?: Record<string, unknown> | null, };
+
+export type ManifestState = { exists: boolean, current: boolean, manifest_hash: string, };
+
+export type MemoryDocument = { path: string, kind: DocumentKind, content: string, contentHash: string, byteLength: number, extracted: Extracted | null, warnings: Array<Diagnostic>, errors: Array<Finding>, };
+
+export type MemoryStatus = { status: Health, architectureDocCount: number, architectureWarningCount: number, warningSample: Array<Sample>, truncatedWarningCount: number, errorCount: number, errorSample: Array<Sample>, truncatedErrorCount: number, decisionCount: number, sessionNoteCount: number,
+/**
+ * Warnings that something was not read, or not read right, outside `architecture/`.
+ */
+unreadSample: Array<Sample>, errorMessage?: string, };
+
+export type Moment = { epochMs: number,
+/**
+ * Local time less UTC.
+ */
+offsetMinutes: number, };
+
+export type NoteFacts = { title: string | null, session_date: string | null, session_number: number | null, };
+
+export type Observed = { observed_version: string, observed_at: string, };
+
+export type ObservedState = { observedVersion: number | null, expectedVersion: number, packageObservedVersion: string | null, };
+
+export type PackageStamp = { status: StampStatus, rootVersion: string | null, cliVersion: string, errorMessage?: string, };
+
+export type Placement = "workspace-root" | "primary-repo" | "dedicated-memory-repo";
+
+export type Process = { startedMs: number | null, };
+
+export type ProjectFacts = { format_version: number | null, name: string | null, slug: string | null, description: string | null, mode: string | null, repo_ids: Array<string>, repos: Array<Repo>, };
+
+export type ProjectSettings = { status: Health, name: string | null, mode: string | null, repos: Array<RepoSettings>, sync: SyncSettings | null, errorMessage?: string, };
+
+export type ProjectStatus = { generatedAt: string, rootDir: FsPath, hostedSync: HostedSync, toolingRootDir: FsPath, project: ProjectSettings, compatibility: Compatibility, sessions: SessionsStatus, docsReview: DocsReview, agentFiles: AgentFilesStatus, projectMemory: MemoryStatus, recommendations: Array<string>, };
+
+export type ProjectSummary = { name: string | null, slug: string | null, description: string | null, mode: string | null, format_version: number | null, root_dir: string, repos: Array<Repo>, document_count: number, warning_count: number, local_root_revision: string, manifest_hash: string, last_manifest_generated_at: string | null, freshness: string, };
+
+/**
+ * A lane command's own report, with what it refreshed.
+ */
+export type RawLaneOutcome<T> = { warnings: Array<string>, manifest: RawPreparedManifest | null, agentFileSync: AgentSync, } & T;
+
+export type RawPreparedManifest = { manifest: StateManifest, manifestPath: FsPath, scanResult: RawScanResult, };
+
+export type RawReadModel = {
+/**
+ * When the stored manifest was made if it is current, else when this was.
+ */
+freshness: string, repo_aliases: Array<[string, string]>, manifest_state: ManifestState, project: ProjectSummary, warning_summary: WarningSummary, domains: Array<Domain>, features: Array<Feature>,
+/**
+ * Newest first.
+ */
+decisions: Array<Decision>,
+/**
+ * Newest first.
+ */
+sessions: Array<SessionNote>, file_owners: Array<[string, Array<FileOwner>]>,
+/**
+ * Each repo's id and folder, by which an absolute path finds its owners.
+ */
+repo_folders: Array<[string, FsPath]>,
+/**
+ * The errors for which files or decisions were left out.
+ */
+skipped: Array<Finding>, };
+
+export type RawScanResult = { rootDir: string,
+/**
+ * Sorted by path.
+ */
+documents: Array<MemoryDocument>, errors: Array<Finding>, warnings: Array<Finding>, };
+
+export type RefreshOptions = {
+/**
+ * Without this, nothing is written.
+ */
+apply: boolean, dryRun: boolean, updatePackageStamp: boolean, allowDowngradeTemplates: boolean,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type Refreshed = { rootDir: FsPath, toolingRootDir: FsPath, dryRun: boolean, applied: boolean, compatibility: CompatibilityReport, projectFile: StampChange, workflowFiles: Array<WorkflowFile>, manifest: ManifestChange, agentFileSync: AgentSync, backups: Array<Backup>, warnings: Array<string>, };
+
+export type Repo = { id: string, source: string,
+/**
+ * Without any credentials that the file holds.
+ */
+remote: string | null, path: string | null, default_branch: string | null, };
+
+export type RepoSettings = { id: string, source: string, remote: string | null, path: string | null, defaultBranch: string | null, };
+
+export type RepoSpec = { id: string, remote?: string, defaultBranch?: string, source?: "git" | "local",
+/**
+ * From the folder that holds the root.
+ */
+path?: string, };
+
+export type Request = { "op": "exist", paths: Array<FsPath>, } | { "op": "inspect", paths: Array<FsPath>, } | { "op": "read", paths: Array<FsPath>, } | { "op": "subfolders", folder: FsPath, } | { "op": "walk", folder: FsPath, skip: string | null, limit: number, } | { "op": "makeFolder", folder: FsPath, private: boolean, } | { "op": "write", path: FsPath, like: FsPath | null, } | { "op": "rename", from: FsPath, to: FsPath, } | { "op": "remove", path: FsPath, } | { "op": "removeEmptyFolder", folder: FsPath, } | { "op": "lock", folder: FsPath, owner: string, } | { "op": "unlock", folder: FsPath, } | { "op": "process", pid: number, } | { "op": "identity" } | { "op": "workingFolder" } | { "op": "folders" } | { "op": "variable", name: string, } | { "op": "now" } | { "op": "sleep", ms: number, } | { "op": "git", folder: FsPath, args: Array<string>, } | { "op": "prompt", text: string, } | { "op": "readInput", path: FsPath | null, limit: number, } | { "op": "excluded", paths: Array<string>, };
+
+export type ResumeOptions = {
+/**
+ * Needed when several lanes are open.
+ */
+sessionId?: string,
+/**
+ * A new summary.
+ */
+workingOn?: string,
+/**
+ * Of the resume, `YYYY-MM-DD`. Defaults to today.
+ */
+date?: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
+
+export type Resumed = { gitBinding: GitBinding | null, selectionSource: SelectionSource, latestFinalizedSessionPath: FsPath | null, resumeDate: string, resumedAt: string, resumeCount: number, workingOn: string | null, workingOnUpdated: boolean, startedAt: string | null, laneAgeDays: number | null, otherLanes: Array<Lane>, inventory: LaneInventory, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+
+export type Runtime = { port: number | null, tmpDir: string | null, };
+
+export type RuntimeCleanup = { tmpDir: string, removed: boolean, reason: "not-absolute" | "missing" | "outside-namespace" | "lane-id-mismatch" | "cwd-inside" | "remove-failed" | null, warnings: Array<string>, };
+
+export type Sample = { path: string, code: string, message: string, };
+
+export type SelectionSource = "flag" | "marker" | "single-lane";
+
+export type SessionNote = { path: string, title: string | null, session_date: string | null, session_number: number | null, };
+
+export type SessionsStatus = { status: Health, current: string | null, lanes: Array<LaneStatus>, errorMessage?: string, };
+
+export type Severity = "error" | "warning";
+
+export type StampChange = { path: FsPath, status: "unchanged" | "stamp-create" | "stamp-update", changed: boolean, packageVersion: string | null, warning: string | null, };
+
+export type StampStatus = "current" | "unknown" | "legacy" | "behind" | "ahead" | "invalid";
+
+export type StartOptions = { sessionId: string, workingOn: string, features: TextList, repos: TextList, claims: TextList, architectureDocs: TextList, decisionDomainFiles: TextList,
+/**
+ * Another name for `decisionDomainFiles`.
+ */
+decisionDomains: TextList,
+/**
+ * `YYYY-MM-DD`. Defaults to today.
+ */
+date?: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
+
+export type Started = { wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+
+export type StateManifest = { state_version: number, generated_at: string, canonical: Canonical, package: Observed, documents: { [key in string]: ManifestDocument }, active_sessions?: { current: string | null, lanes: Array<Record<string, unknown>> }, sync?: Record<string, unknown>, };
+
+export type StateVersion = { "status": "current" } & ObservedState | { "status": "unsupported" } & ObservedState | { "status": "missing" } | { "status": "unreadable", errorMessage: string, };
+
+export type SwitchOptions = { sessionId: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type Switched = { rootDir: FsPath, claudePath: FsPath, current: string, lanes: Array<Lane>, };
+
+export type SyncOptions = {
+/**
+ * One format instead of all.
+ */
+format?: AgentFormat,
+/**
+ * Append the block to files that have none.
+ */
+adoptExisting: boolean,
+/**
+ * Create no file.
+ */
+existingOnly: boolean, dryRun: boolean,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type SyncSettings = { provider: string | null, apiUrl: string | null, projectId: string | null, credentialSource: string | null, credentialEnvVar: string | null, defaultTarget: string | null, targets: Array<SyncTarget>, };
+
+export type SyncSpec = { apiUrl: string, projectId: string, credentialEnvVar: string, };
+
+export type SyncTarget = { name: string, apiUrl: string | null, projectId: string | null, credentialEnvVar: string | null, };
+
+/**
+ * A list of non-blank, trimmed strings.
+ */
+export type TextList = readonly string[] | string;
+
+/**
+ * Paths below the walked folder, with `/`.
+ */
+export type Tree = { files: Array<string>, links: Array<string>,
+/**
+ * Folders that could not be listed.
+ */
+failures: Array<[string, HostError]>, };
+
+export type WarningCount = { code: string, count: number, };
+
+export type WarningSummary = { total: number, by_code: Array<WarningCount>, };
+
+export type WorkflowFile = { kind: string, path: FsPath, relativePath: string, status: FileStatus, changed: boolean, warning: string | null, };

@@ -1,0 +1,8 @@
+// Runs the benchmark on the packed package. See docs/speed.md.
+
+import { installPacked } from './install-packed.js';
+import { run } from './shell.js';
+
+run(process.execPath, ['tests/bench/main.js', ...process.argv.slice(2)], {
+  env: { INSTALLED_IN: installPacked() },
+});

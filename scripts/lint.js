@@ -1,0 +1,6 @@
+import { run, runTool } from './shell.js';
+
+run('cargo', ['fmt', '--all', '--check']);
+run('cargo', ['clippy', '--locked', '--workspace', '--all-targets', '--', '--deny=warnings']);
+runTool('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
+runTool('typescript/bin/tsc', []);

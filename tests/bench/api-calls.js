@@ -1,0 +1,24 @@
+// Times API calls in one warm process: api-calls.js <module URL> <root>
+
+const api = await import(process.argv[2]);
+const root = process.argv[3];
+const model = await api.loadProjectReadModel(root);
+const files = [...model.file_owners.keys()];
+const calls = {
+  scanProjectMemory: () => api.scanProjectMemory(root),
+  loadProjectReadModel: () => api.loadProjectReadModel(root),
+  getProjectStatus: () => api.getProjectStatus({ rootDir: root, cwd: `${root}/..` }),
+  '100 x getFileContext': () =>
+    Array.from({ length: 100 }, (_, at) => api.getFileContext(model, files[at % files.length])),
+};
+
+const timings = {};
+for (const [name, call] of Object.entries(calls)) {
+  timings[name] = [];
+  for (let run = 0; run < 5; run++) {
+    const start = performance.now();
+    await call();
+    timings[name].push(performance.now() - start);
+  }
+}
+console.log(JSON.stringify(timings));

@@ -1,0 +1,88 @@
+// Times whole processes, ours and the reference's in turn. See docs/speed.md.
+
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { makeRoot, SIZES } from '../support/make-root.js';
+import { ours } from '../support/packages.js';
+import { assertSameReading } from '../support/parity.js';
+import { contenders, measure, median } from './measure.js';
+import { API_CALLS, COMMANDS, timeApi, timeCommands } from './workloads.js';
+
+const FLOORS = { addon: { small: 3, usual: 6, large: 10 }, wasm: { small: 1, usual: 2, large: 3 } };
+const ENGINES = Object.keys(FLOORS);
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    sizes: { type: 'string', default: Object.keys(SIZES).join() },
+    runs: { type: 'string', default: '7' },
+    seed: { type: 'string', default: String(Date.now() % 1_000_000) },
+  },
+});
+const runs = Number(values.runs);
+const scratch = mkdtempSync(join(tmpdir(), 'vibecompass-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+const times = (ratio) => `${ratio.toFixed(1)}x`;
+const ms = (duration) => duration.toFixed(duration < 10 ? 1 : 0);
+
+function table(head, rows) {
+  console.log(
+    ['', ...[head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`), ''].join('\n'),
+  );
+}
+
+function compare(names, timings) {
+  const row = (name) => {
+    const against = (engine) =>
+      `${ms(timings[engine][name])} (${times(timings.reference[name] / timings[engine][name])})`;
+    return [name, ms(timings.reference[name]), ...ENGINES.map(against)];
+  };
+  table(['ms', 'reference', ...ENGINES], names.map(row));
+}
+
+function benchSize(size) {
+  const roots = Object.fromEntries(contenders.map(({ name }) => [name, join(scratch, size, name)]));
+  for (const root of Object.values(roots)) makeRoot(root, size, Number(values.seed));
+  const { timings, peakMb, bareMs } = timeCommands(roots, runs, scratch);
+
+  console.log(`## ${size} (bare Node start: ${ms(bareMs)} ms)`);
+  compare(['status, no cache', ...COMMANDS], timings);
+  for (const engine of ENGINES) {
+    const ratios = COMMANDS.map((name) => timings.reference[name] / timings[engine][name]);
+    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+    const slowest = Math.max(...COMMANDS.map((name) => timings[engine][name]));
+    console.log(
+      `- ${engine}: geometric mean ${times(mean)} (floor ${FLOORS[engine][size]}x), least ${times(Math.min(...ratios))},`,
+      `slowest command ${(slowest / bareMs).toFixed(2)}x a bare start, peak ${peakMb[engine]} MB`,
+    );
+  }
+  console.log(`- reference: peak ${peakMb.reference} MB`);
+  compare(API_CALLS, timeApi(roots, scratch));
+}
+
+async function benchCorpus(name, root) {
+  await assertSameReading(root);
+  const status = (contender) =>
+    median(
+      Array.from({ length: runs }, () => measure(contender, ['status', '--root', root], scratch, scratch)),
+    );
+  const { decisions } = await (await ours.api()).loadProjectReadModel(root);
+  console.log(`## ${name}: ${decisions.length} decisions, read as the reference reads them`);
+  compare(
+    ['status'],
+    Object.fromEntries(contenders.map((contender) => [contender.name, { status: status(contender) }])),
+  );
+}
+
+console.log(
+  `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, seed ${values.seed}, median of ${runs}\n`,
+);
+for (const size of values.sizes.split(',').filter(Boolean)) benchSize(size);
+for (const corpora of positionals.map((folder) => resolve(process.env.INIT_CWD ?? '.', folder))) {
+  for (const name of readdirSync(corpora).filter((name) => existsSync(join(corpora, name, 'root')))) {
+    await benchCorpus(name, join(corpora, name, 'root'));
+  }
+}
