@@ -1,6 +1,11 @@
 // The JavaScript API. Each function forwards to an operation of the core, and restores what JSON cannot hold.
 
+import { constants } from './lib/constants.js';
 import { run, runSync } from './lib/driver.cjs';
+import { given } from './lib/options.js';
+
+export * from './brief.js';
+export * from './lineage.js';
 
 /**
  * @import * as Core from './lib/operations.cjs'
@@ -37,8 +42,6 @@ import { run, runSync } from './lib/driver.cjs';
  * @typedef {Partial<Options> & Required<Pick<Options, Needed>>} Needing
  */
 
-const constants = runSync('constants', [null]);
-
 export const PACKAGE_VERSION = constants.packageVersion;
 export const STATE_VERSION = constants.stateVersion;
 export const ARCHITECTURE_DOC_SOFT_SIZE_LIMIT_BYTES = constants.docSoftSizeLimitBytes;
@@ -68,6 +71,7 @@ export async function loadProjectReadModel(rootDir) {
  */
 export function getProjectContext(model, { decisionLimit, sessionLimit } = {}) {
   const { freshness, manifest_state, project, warning_summary, domains, skipped } = model;
+  const { status, unavailable_sources } = model.decision_lineage;
   const recent_decisions = model.decisions.slice(0, decisionLimit ?? 10);
   const recent_sessions = model.sessions.slice(0, sessionLimit ?? 5);
   return {
@@ -78,6 +82,7 @@ export function getProjectContext(model, { decisionLimit, sessionLimit } = {}) {
     domains,
     recent_decisions,
     recent_sessions,
+    decision_lineage: { status, unavailable_sources },
     skipped,
   };
 }
@@ -251,18 +256,6 @@ export async function listProjectSessions(options) {
 /** @param {Core.LaneInventory} inventory */
 export function renderLaneInventoryLines(inventory) {
   return runSync('renderLaneInventoryLines', [given(inventory)]);
-}
-
-/**
- * A null option counts as left out, except `sync`, where null has a meaning. A time is whatever `Date` takes.
- * @param {object | undefined} options
- * @returns {any}
- */
-function given(options) {
-  const entries = Object.entries(options ?? {}).filter(([key, value]) => value != null || key === 'sync');
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key, key === 'generatedAt' ? new Date(value).toISOString() : value]),
-  );
 }
 
 /**

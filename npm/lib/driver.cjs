@@ -74,18 +74,19 @@ function* converse(operation, input, environment) {
 }
 
 /**
- * Rust's strings cannot hold half a surrogate pair.
+ * Rust's strings cannot hold half a surrogate pair, and JSON would turn NaN into an absent value.
  * @param {string} _key
  * @param {unknown} value
  */
 function wellFormed(_key, value) {
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
   return typeof value === 'string' ? value.toWellFormed() : value;
 }
 
 /** @param {Failure} failure */
 function toError({ kind, message }) {
   return Object.assign(
-    new Error(message),
+    new (kind === 'out-of-range' ? RangeError : Error)(message),
     { code: kind },
     kind === 'locked' && { name: 'MemoryRootLockError' },
   );

@@ -7,6 +7,18 @@ export interface Operations {
   loadProjectReadModel: { input: [string], output: RawReadModel };
   fileKeys: { input: [FileQuery], output: FileKeys };
   detectChangelogShapedLines: { input: [string], output: Array<string> };
+  buildDecisionLineageModel: { input: [Array<LineageSource>], output: LineageModel };
+  extractRelations: { input: [LineageSource], output: FileRelations };
+  decisionLineage: { input: [Array<Relation>, Array<LineageEdge>, number, number | null], output: LineageOfDecision };
+  collectDeclaredSuccessors: { input: [Array<LineageEdge>, number], output: Array<DeclaredSuccessor> };
+  parseDecisionEntries: { input: [string], output: Array<ParsedEntry> };
+  scanDecisionReferences: { input: [string], output: DecisionReferences };
+  buildSessionBrief: { input: [BriefOptions], output: SessionBrief };
+  renderBrief: { input: [SessionBrief], output: string };
+  estimateBriefTokens: { input: [string], output: number };
+  readBriefSettingsForRoot: { input: [string], output: BriefSettings };
+  resolveBriefRequest: { input: [BriefRequestOptions], output: BriefRequest };
+  searchProjectMemory: { input: [SearchOptions], output: SearchResults };
   generateStateManifest: { input: [GivenScan, ManifestOptions], output: StateManifest };
   prepareStateManifest: { input: [string, ManifestOptions], output: RawPreparedManifest };
   writeStateManifest: { input: [string, ManifestOptions], output: RawPreparedManifest };
@@ -40,16 +52,101 @@ export type AgentSync = { rootDir: FsPath, toolingRootDir: FsPath, dryRun: boole
 
 export type ArchitectureFacts = { domain: string | null, feature: string | null, component: string | null, status: string | null, content_mode: string | null, repo_ids: Array<string>, };
 
+export type Availability = "available" | "unavailable";
+
 /**
  * A copy of a file that was overwritten.
  */
 export type Backup = { original: FsPath, copy: FsPath, };
+
+export type Basis = "mention" | "range-expansion" | "listing" | "structured-field" | "prose";
 
 export type Bootstrap = {
 /**
  * Add a README to each folder.
  */
 workflow?: boolean, claude?: boolean, agents?: boolean, };
+
+export type BriefBudget = { limit: number, reserve: number, method: string, estimated_tokens: number, };
+
+export type BriefGap = { code: GapCode, path?: string, terms?: Array<string>, message: string, };
+
+export type BriefInputs = { files: Array<string>, feature_slugs: Array<string>, claims: Array<string>, lane_id: string | null, };
+
+export type BriefOptions = { rootDir: string,
+/**
+ * Defaults to what the lane is working on.
+ */
+task?: string, files: TextList, featureSlugs: TextList, claims: TextList,
+/**
+ * Never inferred.
+ */
+laneId?: string,
+/**
+ * In tokens: at least 800, and 6000 by default.
+ */
+budget?: number,
+/**
+ * Patterns to add to `brief.exclude`.
+ */
+exclude: TextList,
+/**
+ * Further names for the root's repos, each with the repo's id.
+ */
+repoAliases: { [key in string]: string }, };
+
+export type BriefRendering = {
+/**
+ * From 0 to 3: how much the frame is shortened to make room.
+ */
+compaction: number, follow_ups_shown: number, };
+
+export type BriefRequest = { rootDir: FsPath, laneId: string | null, laneSource: SelectionSource | 'none', warnings: Array<string>, };
+
+export type BriefRequestOptions = { sessionId?: string,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type BriefSelection = { query_terms: Array<string>, distinctive_terms: Array<string>, topic_absent: boolean,
+/**
+ * The rarest first.
+ */
+search_terms: Array<string>, };
+
+export type BriefSettings = {
+/**
+ * Whether opening or resuming a lane writes its brief.
+ */
+enabled: boolean, enabledDeclared: boolean, exclude: Array<string>,
+/**
+ * With any, no memory file is opened for a brief or a search.
+ */
+problems: Array<string>, repos: unknown[], };
+
+/**
+ * What a brief was built from. Null where that was not read.
+ */
+export type BriefSource = { root_dir: FsPath, lane_id: string | null, manifest_hash: string | null, corpus_digest: string | null, exclude: Array<string>, lane_session: LaneSession | null, lane_bindings: LaneBindings | null, repo_aliases: { [key in string]: string }, };
+
+export type BriefStatus = "complete" | "partial" | "incomplete" | "no-match";
+
+export type BriefTier = "mandatory" | "ranked" | "optional";
+
+export type BriefUnit = {
+/**
+ * The kind, a colon, and the lane, the decision, the path or the category.
+ */
+id: string, tier: BriefTier, reasons: Array<string>, estimated_tokens: number, rank?: number, companion_ids?: Array<string>, omitted_reason?: Omission, } & ({ "kind": "lane" } & LaneUnit | { "kind": "lineage" } & LineageUnit | { "kind": "doc" } & DocUnit | { "kind": "note" } & NoteUnit | { "kind": "watch-out" } & WatchOut);
 
 export type Canonical = { format_version: number | null, mode: string | null, local_root_revision: string, manifest_hash: string, document_count: number, warning_count: number, };
 
@@ -99,13 +196,35 @@ export type Component = { component_key: string, component: string, status: stri
 
 export type Conflict = { line: number, text: string, };
 
-export type Constants = { packageVersion: string, stateVersion: number, docSoftSizeLimitBytes: number, agentFormats: Array<AgentFormat>, };
+export type Constants = { packageVersion: string, stateVersion: number, docSoftSizeLimitBytes: number, agentFormats: Array<AgentFormat>, lineageContractVersion: number, relationKinds: Array<RelationKind>, declaredRelationKinds: Array<RelationKind>, briefContractVersion: number, briefDefaultBudget: number, briefMinBudget: number, briefReserveTokens: number, briefFollowUpCap: number, briefStatuses: Array<BriefStatus>, overviewPath: string, };
+
+/**
+ * A doc lists one of the task's files, or a folder that holds it.
+ */
+export type Coverage = { relation: 'covers', source_kind: DocumentKind, source_path: string, source_section: string, source_hash: string, evidence: Evidence, basis: CoverageBasis, involved_file: string, input: string, input_kind: InputKind, };
+
+export type CoverageBasis = "involved-file" | "involved-directory";
 
 export type Decision = { decision_id: number, title: string, timestamp: string | null, decision: string | null, rationale: string | null, path: string, domain_file: string, };
 
 export type DecisionFacts = { decision_ids: Array<number>, };
 
+/**
+ * One inside a range spans the whole range.
+ */
+export type DecisionReference = { id: number, start: number, end: number, evidence: Evidence, basis: Basis, range?: IdRange, };
+
+export type DecisionReferences = { refs: Array<DecisionReference>, malformed: Array<MalformedReference>, };
+
 export type DecisionSnapshot = { highestDecisionId: number | null, };
+
+export type DeclaredRelation = { relation: RelationKind, target_decision_id: number, extent: Extent | null, scope: string | null, };
+
+export type DeclaredSuccessor = { decision_id: number, relations: Array<RelationKind>,
+/**
+ * The first path to it, from the decision asked about.
+ */
+via: Array<number>, };
 
 /**
  * A finding about one file. An error keeps the file, or the decision, out of the read model.
@@ -120,7 +239,13 @@ line?: number,
  */
 decision_id?: number, };
 
-export type DiagnosticCode = "conflict-marker" | "file-not-utf8" | "file-unreadable" | "link-not-followed" | "project-parse-failed" | "project-invalid-root" | "project-unknown-field" | "project-missing-format-version" | "project-missing-name" | "project-invalid-mode" | "project-invalid-repos" | "project-invalid-repo" | "project-unknown-repo-field" | "project-invalid-repo-id" | "project-duplicate-repo-id" | "project-invalid-repo-source" | "project-invalid-repo-path" | "project-invalid-repo-remote" | "project-remote-credentials" | "project-invalid-sync" | "project-unknown-sync-field" | "project-inline-secret" | "project-missing-credential-env-var" | "project-runtime-invalid" | "project-runtime-unknown-field" | "project-brief-invalid" | "project-metadata-too-large" | "architecture-parse-failed" | "architecture-missing-frontmatter" | "architecture-missing-field" | "architecture-repo-and-repos" | "architecture-unknown-repo" | "architecture-unknown-status" | "architecture-unknown-content-mode" | "architecture-missing-section" | "architecture-missing-evidence-metadata" | "architecture-generic-evidence-metadata" | "architecture-missing-blindspots-metadata" | "architecture-missing-repo-scope" | "architecture-changelog-smell" | "decision-invalid-id" | "decision-missing-entries" | "decision-missing-timestamp" | "decision-missing-decision" | "decision-missing-rationale" | "decision-unread-heading" | "duplicate-decision-id" | "session-unrecognized" | "session-recovery-checkpoint-path-invalid" | "session-recovery-checkpoint-heading-invalid" | "session-recovery-checkpoint-date-invalid" | "session-recovery-checkpoint-date-mismatch" | "session-filename-mismatch" | "session-missing-section";
+export type DiagnosticCode = "conflict-marker" | "file-not-utf8" | "file-unreadable" | "link-not-followed" | "project-parse-failed" | "project-invalid-root" | "project-unknown-field" | "project-missing-format-version" | "project-missing-name" | "project-invalid-mode" | "project-invalid-repos" | "project-invalid-repo" | "project-unknown-repo-field" | "project-invalid-repo-id" | "project-duplicate-repo-id" | "project-invalid-repo-source" | "project-invalid-repo-path" | "project-invalid-repo-remote" | "project-remote-credentials" | "project-invalid-sync" | "project-unknown-sync-field" | "project-inline-secret" | "project-missing-credential-env-var" | "project-runtime-invalid" | "project-runtime-unknown-field" | "project-brief-invalid" | "project-metadata-too-large" | "architecture-parse-failed" | "architecture-missing-frontmatter" | "architecture-missing-field" | "architecture-repo-and-repos" | "architecture-unknown-repo" | "architecture-unknown-status" | "architecture-unknown-content-mode" | "architecture-missing-section" | "architecture-missing-evidence-metadata" | "architecture-generic-evidence-metadata" | "architecture-missing-blindspots-metadata" | "architecture-missing-repo-scope" | "architecture-changelog-smell" | "decision-invalid-id" | "decision-missing-entries" | "decision-missing-timestamp" | "decision-missing-decision" | "decision-missing-rationale" | "decision-unread-heading" | "duplicate-decision-id" | "session-unrecognized" | "session-recovery-checkpoint-path-invalid" | "session-recovery-checkpoint-heading-invalid" | "session-recovery-checkpoint-date-invalid" | "session-recovery-checkpoint-date-mismatch" | "session-filename-mismatch" | "session-missing-section" | "lineage-extraction-failed" | "lineage-field-invalid" | "lineage-forward-reference" | "lineage-structured-prose-conflict" | "malformed-decision-reference" | "unresolved-decision-reference";
+
+export type DocUnit = { path: string, domain: string | null, feature: string | null, component: string | null, status: string | null, description: string | null, retrieval_guidance: string | null, retrieval_scope: string | null, missing_sections: Array<string>, source_hash: string, relations: Array<Coverage>, matched_terms: Array<string>, score: number,
+/**
+ * The passage that matched, unless the unit shows it anyway.
+ */
+excerpt: string | null, excerpt_line: number | null, };
 
 export type DocsReview = { status: string, markerPath: FsPath, errorMessage?: string, };
 
@@ -141,7 +266,11 @@ real: FsPath, size: number, modifiedMs: number, };
 
 export type EntryKind = "missing" | "file" | "folder" | "other";
 
-export type ErrorKind = "invalid-input" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io";
+export type ErrorKind = "invalid-input" | "out-of-range" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io";
+
+export type Evidence = "explicit" | "inferred";
+
+export type Extent = "full" | "partial" | "scoped" | "unqualified";
 
 export type Extracted = ProjectFacts | ArchitectureFacts | DecisionFacts | NoteFacts;
 
@@ -165,6 +294,11 @@ export type FileOwner = { feature_key: string, domain: string, feature: string, 
 
 export type FileQuery = { path: string, repo_ids: Array<string>, repo_aliases: Array<[string, string]>, repo_folders: Array<[string, FsPath]>, };
 
+/**
+ * What one file says.
+ */
+export type FileRelations = { relations: Array<Relation>, diagnostics: Array<LineageDiagnostic>, };
+
 export type FileStatus = "create" | "update" | "adopt" | "dry-run-create" | "dry-run-update" | "dry-run-adopt" | "unchanged" | "current" | "warning" | "disabled" | "skipped" | "skipped-missing";
 
 /**
@@ -182,10 +316,16 @@ decision_id?: number, };
 
 export type Folders = { home: FsPath, temp: FsPath, };
 
+export type FollowUp = { rank: number, priority: FollowUpPriority, decision_id?: number, path: string, heading: string | null, reason: string, };
+
+export type FollowUpPriority = "required" | "ranked" | "nearby" | "lineage" | "optional";
+
 /**
  * An absolute path with no `.` or `..`. Its root says whether Windows rules apply.
  */
 export type FsPath = string;
+
+export type GapCode = "excluded-decisions" | "skipped-file" | "unknown-decision" | "missing-handoff" | "missing-overview" | "unmatched-terms";
 
 export type GitBinding = { branch: string, worktreeContainer: string | null, worktrees: { [key in string]: string }, };
 
@@ -209,6 +349,8 @@ export type HostError = {
 code: string, message: string, };
 
 export type HostedSync = { "status": "not-configured" } | { "status": "no-credential", credentialEnvVar: string, } | { "status": "not-checked" };
+
+export type IdRange = { from: number, to: number, };
 
 export type Identity = { pid: number,
 /**
@@ -244,6 +386,8 @@ toolingRootDir?: string, };
 
 export type InitOutcome = { rootDir: FsPath, toolingRootDir: FsPath, projectFilePath: FsPath, gitignorePath: FsPath, gitignoreUpdated: boolean, syncEnvVar: string | null, contextFilePath: FsPath, scaffoldCreatedFiles: Array<FsPath>, scaffoldSkippedFiles: Array<FsPath>, agentFileSync: AgentSync, backups: Array<Backup>, warnings: Array<string>, manifest: StateManifest, manifestPath: FsPath, scanResult: RawScanResult, };
 
+export type InputKind = "file" | "claim";
+
 export type InspectOptions = {
 /**
  * The version to compare with, instead of this package's.
@@ -268,11 +412,71 @@ export type Invocation = { args: Array<string>, stdinIsTerminal: boolean, stdout
 
 export type Lane = { id: string, status: string, workingOn: string | null, features: Array<string>, repos: Array<string>, claims: Array<string>, architectureDocs: Array<string>, decisionDomainFiles: Array<string>, startedAt: string | null, resumedAt: string | null, resumeCount: number, lastLogEntry: string | null, decisionSnapshot: DecisionSnapshot | null, branch: string | null, worktreeContainer: string | null, worktrees: { [key in string]: string }, worktreeSources: { [key in string]: string }, baseRevisions: { [key in string]: string }, runtime: Runtime | null, warnings: Array<string>, sessionDate: string | null, sessionNumber: number | null, };
 
+/**
+ * Short hashes of what the brief took from the lanes.
+ */
+export type LaneBindings = { session: string, handoff: string, other_lanes: string, };
+
+export type LaneBrief = { state: LaneBriefState, status: BriefStatus | null, reason: string | null, path: FsPath | null, source: SourceRoot | null, staleReasons: Array<string>, generatedAt: string | null, warnings: Array<string>, };
+
+export type LaneBriefState = "off" | "written" | "kept" | "regenerated" | "failed" | "refused";
+
 export type LaneInventory = { current: string | null, lanes: Array<InventoryLane>, };
 
 export type LaneList = { rootDir: FsPath, current: string | null, lanes: Array<Lane>, inventory: LaneInventory, };
 
+export type LaneSession = { date: string, number: number, };
+
 export type LaneStatus = { id: string, status: string, workingOn: string | null, };
+
+export type LaneUnit = { lane_id: string, working_on: string | null, handoff_path: string, handoff_exists: boolean, handoff_next: string | null, open_review: string | null, };
+
+export type LineageDiagnostic = { code: DiagnosticCode, path: string, line: number | null, decision_id?: number, message: string, };
+
+/**
+ * As much of a relation as succession needs.
+ */
+export type LineageEdge = { relation: RelationKind, source_decision_id: number | null, target_decision_id: number, };
+
+export type LineageMember = { role: MemberRole, decision_id: number, title: string, path: string, line: number, date: string | null, decision: string | null, impact: string | null, via: Array<number>,
+/**
+ * What it declares about the other members.
+ */
+successor_relations: Array<DeclaredRelation>,
+/**
+ * All that it declares.
+ */
+declared_relations: Array<DeclaredRelation>, section_hash: string, };
+
+export type LineageModel = { contract_version: number, status: Availability, decision_count: number | null, relation_counts: { [key in RelationKind]?: number } | null, relations: Array<Relation> | null, unavailable_sources: Array<UnavailableSource>, diagnostics: Array<LineageDiagnostic>, };
+
+/**
+ * All that is known around one decision.
+ */
+export type LineageOfDecision = { outgoing: Array<Relation>, incoming: Array<Relation>, declared_successors: Array<DeclaredSuccessor>, made_in: Array<string>, cited_by: Array<Relation>, cited_by_total: number, };
+
+export type LineageSource = { path: string, kind: DocumentKind, content: string, };
+
+/**
+ * A decision, then every declared successor, newest first.
+ */
+export type LineageUnit = { root_decision_id: number, members: Array<LineageMember>,
+/**
+ * Wording of other decisions that may change a member.
+ */
+unknown_incoming: Array<UnknownWording>,
+/**
+ * The paths of the docs that cite the decision.
+ */
+cited_by: Array<string>,
+/**
+ * The doc unit whose text cites it.
+ */
+companion_of?: string, matched_terms: Array<string>, score: number,
+/**
+ * The passage that matched, unless the unit shows it anyway.
+ */
+excerpt: string | null, excerpt_line: number | null, };
 
 export type Location = {
 /**
@@ -288,6 +492,8 @@ rootDir?: string,
  */
 toolingRootDir?: string, };
 
+export type MalformedReference = { token: string, start: number, end: number, };
+
 export type ManifestChange = { path: FsPath, status: "updated" | "planned-update", documentCount: number, warningCount: number, };
 
 export type ManifestDocument = { kind: DocumentKind, content_hash: string, byte_length: number, warnings: Array<Diagnostic>, extracted: Extracted | null, };
@@ -299,6 +505,8 @@ export type ManifestOptions = { generatedAt?: string | Date, packageVersion?: st
 sync?: Record<string, unknown> | null, };
 
 export type ManifestState = { exists: boolean, current: boolean, manifest_hash: string, };
+
+export type MemberRole = "root" | "successor";
 
 export type MemoryDocument = { path: string, kind: DocumentKind, content: string, contentHash: string, byteLength: number, extracted: Extracted | null, warnings: Array<Diagnostic>, errors: Array<Finding>, };
 
@@ -314,13 +522,38 @@ export type Moment = { epochMs: number,
  */
 offsetMinutes: number, };
 
+export type NewerDecision = { decision_id: number, title: string, path: string, };
+
 export type NoteFacts = { title: string | null, session_date: string | null, session_number: number | null, };
+
+export type NoteUnit = { path: string, title: string, date: string | null, number: number | null, made_decision_ids: Array<number>, next_session: string | null, source_hash: string, matched_terms: Array<string>, score: number,
+/**
+ * The passage that matched, unless the unit shows it anyway.
+ */
+excerpt: string | null, excerpt_line: number | null, };
 
 export type Observed = { observed_version: string, observed_at: string, };
 
 export type ObservedState = { observedVersion: number | null, expectedVersion: number, packageObservedVersion: string | null, };
 
+export type Omission = "budget" | "companions-exceed-allowance";
+
+export type Orientation = { path: string, exists: boolean | null, };
+
+export type OtherLane = { lane_id: string, working_on: string | null, claims: Array<string>, overlapping_claims: Array<string>, unreadable: boolean, };
+
 export type PackageStamp = { status: StampStatus, rootVersion: string | null, cliVersion: string, errorMessage?: string, };
+
+/**
+ * Offsets are in UTF-16 units.
+ */
+export type ParsedEntry = { decision_id: number, title: string, heading: string, start: number, end: number, text: string, fields: Array<ParsedField>, };
+
+export type ParsedField = { name: string,
+/**
+ * Of its text.
+ */
+start: number, text: string, };
 
 export type Placement = "workspace-root" | "primary-repo" | "dedicated-memory-repo";
 
@@ -353,7 +586,7 @@ decisions: Array<Decision>,
 /**
  * Newest first.
  */
-sessions: Array<SessionNote>, file_owners: Array<[string, Array<FileOwner>]>,
+sessions: Array<SessionNote>, file_owners: Array<[string, Array<FileOwner>]>, decision_lineage: LineageModel,
 /**
  * Each repo's id and folder, by which an absolute path finds its owners.
  */
@@ -389,11 +622,17 @@ toolingRootDir?: string, };
 
 export type Refreshed = { rootDir: FsPath, toolingRootDir: FsPath, dryRun: boolean, applied: boolean, compatibility: CompatibilityReport, projectFile: StampChange, workflowFiles: Array<WorkflowFile>, manifest: ManifestChange, agentFileSync: AgentSync, backups: Array<Backup>, warnings: Array<string>, };
 
+export type Relation = { relation: RelationKind, source_kind: DocumentKind, source_path: string, source_decision_id: number | null, source_section: string | null, source_field: string | null, source_line: number, source_hash: string, section_hash: string, target_decision_id: number, evidence: Evidence, basis: Basis, extent: Extent | null, scope: string | null, cue: string | null, excerpt: string | null, occurrences: number, target_exists?: boolean, };
+
+export type RelationKind = "cites" | "references" | "made" | "supersedes" | "amends" | "preserves" | "unknown";
+
 export type Repo = { id: string, source: string,
 /**
  * Without any credentials that the file holds.
  */
 remote: string | null, path: string | null, default_branch: string | null, };
+
+export type RepoAlias = { destination: string, source: string, };
 
 export type RepoSettings = { id: string, source: string, remote: string | null, path: string | null, defaultBranch: string | null, };
 
@@ -419,6 +658,10 @@ workingOn?: string,
  */
 date?: string,
 /**
+ * `false` leaves the lane's brief as it is.
+ */
+brief?: boolean,
+/**
  * What other paths are relative to. Defaults to the working folder.
  */
 cwd?: string,
@@ -429,9 +672,9 @@ rootDir?: string,
 /**
  * Where agent instruction files go. Defaults to beside the root.
  */
-toolingRootDir?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
+toolingRootDir?: string, sourceRootDir?: string, sourceSessionId?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
 
-export type Resumed = { gitBinding: GitBinding | null, selectionSource: SelectionSource, latestFinalizedSessionPath: FsPath | null, resumeDate: string, resumedAt: string, resumeCount: number, workingOn: string | null, workingOnUpdated: boolean, startedAt: string | null, laneAgeDays: number | null, otherLanes: Array<Lane>, inventory: LaneInventory, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+export type Resumed = { gitBinding: GitBinding | null, selectionSource: SelectionSource, latestFinalizedSessionPath: FsPath | null, resumeDate: string, resumedAt: string, resumeCount: number, workingOn: string | null, workingOnUpdated: boolean, startedAt: string | null, laneAgeDays: number | null, otherLanes: Array<Lane>, inventory: LaneInventory, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
 
 export type Runtime = { port: number | null, tmpDir: string | null, };
 
@@ -439,13 +682,74 @@ export type RuntimeCleanup = { tmpDir: string, removed: boolean, reason: "not-ab
 
 export type Sample = { path: string, code: string, message: string, };
 
+export type SearchHit = { kind: SearchKind,
+/**
+ * `D-012`, or the path.
+ */
+id: string, title: string, path: string,
+/**
+ * Of the passage that matched.
+ */
+line: number, excerpt: string,
+/**
+ * The decisions that declare that they supersede or amend it, directly or not, newest first.
+ */
+successors: Array<string>, };
+
+export type SearchKind = "doc" | "decision" | "note";
+
+export type SearchOptions = { query: string, kind?: SearchKind,
+/**
+ * 10 by default.
+ */
+limit?: number,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type SearchResults = { query: string,
+/**
+ * Best first.
+ */
+results: Array<SearchHit>,
+/**
+ * Before the limit.
+ */
+total: number, warnings: Array<string>, };
+
 export type SelectionSource = "flag" | "marker" | "single-lane";
+
+export type SessionBrief = { contract_version: number, status: BriefStatus, status_reason: string, retrieval_error: string | null, task: string, inputs: BriefInputs, source: BriefSource, orientation: Orientation, budget: BriefBudget, selection: BriefSelection, units: Array<BriefUnit>, omitted: Array<BriefUnit>,
+/**
+ * The ids of units whose decisions are all shown in others.
+ */
+covered_by_other_units: Array<string>, follow_ups: Array<FollowUp>, follow_up_cap: number, gaps: Array<BriefGap>, warnings: Array<string>, render: BriefRendering, };
 
 export type SessionNote = { path: string, title: string | null, session_date: string | null, session_number: number | null, };
 
 export type SessionsStatus = { status: Health, current: string | null, lanes: Array<LaneStatus>, errorMessage?: string, };
 
 export type Severity = "error" | "warning";
+
+export type SourceRoot = {
+/**
+ * Whether it is another root than the lane's own.
+ */
+adapter: boolean, root_dir: FsPath, lane_id: string, repo_aliases: Array<RepoAlias>, };
+
+/**
+ * A worktree that is gone.
+ */
+export type StaleBinding = { repo: string, path: string, };
 
 export type StampChange = { path: FsPath, status: "unchanged" | "stamp-create" | "stamp-update", changed: boolean, packageVersion: string | null, warning: string | null, };
 
@@ -461,6 +765,10 @@ decisionDomains: TextList,
  */
 date?: string,
 /**
+ * `false` skips the lane's brief.
+ */
+brief?: boolean,
+/**
  * What other paths are relative to. Defaults to the working folder.
  */
 cwd?: string,
@@ -473,7 +781,7 @@ rootDir?: string,
  */
 toolingRootDir?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
 
-export type Started = { wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+export type Started = { wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
 
 export type StateManifest = { state_version: number, generated_at: string, canonical: Canonical, package: Observed, documents: { [key in string]: ManifestDocument }, active_sessions?: { current: string | null, lanes: Array<Record<string, unknown>> }, sync?: Record<string, unknown>, };
 
@@ -541,8 +849,18 @@ export type Tree = { files: Array<string>, links: Array<string>,
  */
 failures: Array<[string, HostError]>, };
 
+export type UnavailableSource = { path: string, kind: DocumentKind, error: string, };
+
+export type UnknownWording = { source_decision_id: number, target_decision_id: number, title: string, path: string, cue: string | null, excerpt: string | null, };
+
 export type WarningCount = { code: string, count: number, };
 
 export type WarningSummary = { total: number, by_code: Array<WarningCount>, };
+
+export type WatchOut = {
+/**
+ * The highest decision when the lane was opened.
+ */
+snapshot: number | null, } & ({ "category": "other-lanes", "items": Array<OtherLane> } | { "category": "newer-decisions", "items": Array<NewerDecision> } | { "category": "stale-bindings", "items": Array<StaleBinding> });
 
 export type WorkflowFile = { kind: string, path: FsPath, relativePath: string, status: FileStatus, changed: boolean, warning: string | null, };

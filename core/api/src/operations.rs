@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use vibecompass_cli::{Invocation, Output};
 use vibecompass_engine::agent::refresh::{self, RefreshOptions, Refreshed};
 use vibecompass_engine::agent::{self, AgentSync, SyncOptions};
+use vibecompass_engine::brief::{self, Brief, BriefOptions, Request, RequestOptions};
 use vibecompass_engine::init::{self, InitOptions, InitOutcome};
 use vibecompass_engine::lane::{
     self, CloseOptions, Closed, Inventory, LaneList, Outcome, ResumeOptions, Resumed, StartOptions,
@@ -17,9 +18,16 @@ use vibecompass_engine::memory::manifest::{
 };
 use vibecompass_engine::memory::read_model::{self, ReadModel};
 use vibecompass_engine::memory::{self, ScanResult, Scope};
+use vibecompass_engine::search::{self, SearchOptions, SearchResults};
 use vibecompass_engine::status::{self, Status};
 use vibecompass_engine::{Error, Host, Location, Project, Result};
-use vibecompass_format::architecture::changelog;
+use vibecompass_format::architecture::{self, changelog};
+use vibecompass_format::lineage::given::{self, GivenFile, ParsedEntry};
+use vibecompass_format::lineage::reference::{self, References};
+use vibecompass_format::lineage::{
+    self, DecisionLineage, Edge, Extraction, Graph, Lineage, Relation, RelationKind, Successor,
+};
+use vibecompass_format::project::brief::Settings;
 
 /// Behind a pointer, so that WebAssembly compiles only the operation that runs.
 type Running = std::pin::Pin<Box<dyn Future<Output = Result<String>>>>;
@@ -54,6 +62,26 @@ operations! { |host|
     loadProjectReadModel(root: String) -> ReadModel { read_model::load_project_read_model(host, root).await? }
     fileKeys(query: FileQuery) -> FileKeys { file_lookup::file_keys(query) }
     detectChangelogShapedLines(body: String) -> Vec<String> { changelog::detect(&body).into_iter().map(str::to_owned).collect() }
+
+    buildDecisionLineageModel(files: Vec<GivenFile>) -> Lineage { given::lineage(&files) }
+    extractRelations(file: GivenFile) -> Extraction { file.relations().map_err(Error::input)? }
+    decisionLineage(relations: Vec<Relation>, edges: Vec<Edge>, id: u64, citation_limit: Option<f64>) -> DecisionLineage {
+        DecisionLineage::of(&relations, Graph::from_iter(edges).successors(id), id, citation_limit)
+    }
+    collectDeclaredSuccessors(edges: Vec<Edge>, id: u64) -> Vec<Successor> { Graph::from_iter(edges).successors(id) }
+    parseDecisionEntries(text: String) -> Vec<ParsedEntry> { given::entries(&text) }
+    scanDecisionReferences(text: String) -> References { reference::scan(&text).in_utf16(&text) }
+
+    buildSessionBrief(options: BriefOptions) -> Brief { brief::build_session_brief(host, options).await? }
+    renderBrief(result: Brief) -> String { brief::render(&result) }
+    estimateBriefTokens(text: String) -> u64 { brief::estimate_tokens(&text) }
+    readBriefSettingsForRoot(root: String) -> Settings { brief::read_settings(host, &root).await }
+    resolveBriefRequest(options: RequestOptions) -> Request {
+        brief::resolve_request(host, &Project::open(host, &options.location).await?, &options.session_id).await?
+    }
+    searchProjectMemory(options: SearchOptions) -> SearchResults {
+        search::search(host, &Project::open(host, &options.location).await?, &options).await?
+    }
 
     generateStateManifest(scan: GivenScan, options: ManifestOptions) -> Manifest { manifest::generate_state_manifest(host, scan, options).await? }
     prepareStateManifest(root: String, options: ManifestOptions) -> PreparedManifest { manifest::prepare_state_manifest(host, &root, options).await? }
@@ -94,13 +122,33 @@ struct Constants {
     state_version: u32,
     doc_soft_size_limit_bytes: usize,
     agent_formats: &'static [agent::Format],
+    lineage_contract_version: u32,
+    relation_kinds: &'static [RelationKind],
+    declared_relation_kinds: &'static [RelationKind],
+    brief_contract_version: u32,
+    brief_default_budget: u64,
+    brief_min_budget: u64,
+    brief_reserve_tokens: u64,
+    brief_follow_up_cap: usize,
+    brief_statuses: &'static [brief::Status],
+    overview_path: &'static str,
 }
 
 const CONSTANTS: Constants = Constants {
     package_version: vibecompass_engine::PACKAGE_VERSION,
     state_version: manifest::STATE_VERSION,
-    doc_soft_size_limit_bytes: vibecompass_format::architecture::SOFT_SIZE_LIMIT_BYTES,
+    doc_soft_size_limit_bytes: architecture::SOFT_SIZE_LIMIT_BYTES,
     agent_formats: &agent::Format::ALL,
+    lineage_contract_version: lineage::CONTRACT_VERSION,
+    relation_kinds: &RelationKind::ALL,
+    declared_relation_kinds: &RelationKind::DECLARED,
+    brief_contract_version: brief::CONTRACT_VERSION,
+    brief_default_budget: brief::DEFAULT_BUDGET,
+    brief_min_budget: brief::MIN_BUDGET,
+    brief_reserve_tokens: brief::RESERVE_TOKENS,
+    brief_follow_up_cap: brief::FOLLOW_UP_CAP,
+    brief_statuses: &brief::Status::ALL,
+    overview_path: architecture::OVERVIEW_PATH,
 };
 
 /// The input is a JSON array of arguments.

@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args};
 use serde::de::DeserializeOwned;
+use vibecompass_engine::brief::Origin;
 use vibecompass_engine::lane::Handover;
 use vibecompass_engine::memory::compatibility::PackageStamp;
 use vibecompass_engine::{Host, Location, PACKAGE_VERSION, Project, Result};
@@ -85,8 +86,25 @@ pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
-/// A value is whatever follows its flag, even if it starts with a dash.
+/// A value is whatever follows its flag, even if it starts with a dash. A list ends at the next flag.
 fn any_value(arg: Arg) -> Arg {
-    let takes_text = !arg.is_positional() && arg.get_action().takes_values();
+    let is_list = arg.get_num_args().is_some_and(|count| count.max_values() > 1);
+    let takes_text = !arg.is_positional() && arg.get_action().takes_values() && !is_list;
     arg.allow_hyphen_values(takes_text)
+}
+
+#[derive(Args)]
+pub struct OriginFlags {
+    /// Build the lane's brief from another root, where the same lane is open
+    #[arg(long, value_name = "DIR")]
+    source_root: Option<String>,
+    /// That root's lane
+    #[arg(long, value_name = "LANE", requires = "source_root")]
+    source_session: Option<String>,
+}
+
+impl From<OriginFlags> for Origin {
+    fn from(flags: OriginFlags) -> Self {
+        Self { source_root_dir: flags.source_root, source_session_id: flags.source_session }
+    }
 }

@@ -22,6 +22,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// A flag or option is missing or malformed.
     InvalidInput,
+    /// A number or a pattern is outside what is allowed.
+    OutOfRange,
     NoProject,
     /// A file does not hold what its format asks for.
     BadFile,

@@ -2,6 +2,7 @@
 //! without I/O, and commits one change set.
 
 pub mod agent;
+pub mod brief;
 pub mod clock;
 pub mod decision;
 pub mod error;
@@ -13,6 +14,7 @@ pub mod lane;
 pub mod memory;
 pub mod path;
 pub mod project;
+pub mod search;
 pub mod slug;
 pub mod status;
 pub mod store;

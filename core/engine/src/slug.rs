@@ -16,7 +16,7 @@ pub fn slug(text: &str, limit: usize) -> String {
     slug[..slug.len().min(limit)].trim_end_matches('-').to_owned()
 }
 
-fn is_accent(c: char) -> bool {
+pub(crate) fn is_accent(c: char) -> bool {
     ('\u{300}'..='\u{36f}').contains(&c)
 }
 

@@ -139,6 +139,13 @@ pub enum Code {
     SessionRecoveryCheckpointDateMismatch,
     SessionFilenameMismatch,
     SessionMissingSection,
+
+    LineageExtractionFailed,
+    LineageFieldInvalid,
+    LineageForwardReference,
+    LineageStructuredProseConflict,
+    MalformedDecisionReference,
+    UnresolvedDecisionReference,
 }
 
 impl Code {

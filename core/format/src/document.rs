@@ -1,7 +1,7 @@
 //! One canonical file, and all that can be learned from it alone.
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::architecture::{self, ArchitectureFacts};
@@ -12,7 +12,9 @@ use crate::note::{self, NoteFacts};
 use crate::project::{self, ProjectFacts, ProjectFile};
 use crate::text::{self, Decoded};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, BorshSerialize, BorshDeserialize, TS)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize, TS,
+)]
 #[serde(rename_all = "lowercase")]
 #[ts(rename = "DocumentKind")]
 pub enum Kind {

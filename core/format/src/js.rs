@@ -32,6 +32,25 @@ pub fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
+/// Turns byte offsets into JavaScript's. Holds the end of each character that is not ASCII, in both.
+pub struct Offsets(Vec<(usize, usize)>);
+
+impl Offsets {
+    pub fn of(text: &str) -> Self {
+        let mut surplus = 0;
+        let wide = text.char_indices().filter(|(_, c)| !c.is_ascii()).map(|(at, c)| {
+            surplus += c.len_utf8() - c.len_utf16();
+            (at + c.len_utf8(), at + c.len_utf8() - surplus)
+        });
+        Self([(0, 0)].into_iter().chain(wide).collect())
+    }
+
+    pub fn in_utf16(&self, offset: usize) -> usize {
+        let (bytes, units) = self.0[self.0.partition_point(|(end, _)| *end <= offset) - 1];
+        units + offset - bytes
+    }
+}
+
 /// Cuts to at most `limit` code units, the last three of them dots.
 pub fn ellipsize(text: &str, limit: usize) -> String {
     if length(text) <= limit {

@@ -2,13 +2,16 @@
 //!
 //! Nothing here knows about paths on disk, the clock or a command.
 
+pub mod adr;
 pub mod architecture;
 pub mod collation;
+pub mod comments;
 pub mod decision;
 pub mod diagnostic;
 pub mod document;
 pub mod hash;
 pub mod js;
+pub mod lineage;
 pub mod managed_block;
 pub mod markdown;
 pub mod memory;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 pub const BOM: char = '\u{feff}';
 
@@ -146,6 +147,51 @@ pub const DASHES: [char; 3] = ['—', '–', '-'];
 pub fn capitalized(word: &str) -> String {
     let mut chars = word.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// In Unicode's composed form, since systems differ in which they write.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        text.into()
+    } else {
+        ComposingNormalizerBorrowed::new_nfc().normalize(text)
+    }
+}
+
+/// On one line, with single spaces.
+pub fn collapsed(text: &str) -> String {
+    let words = text.split(|c: char| crate::js::is_space(c) || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` code points, the last of them `…` if there were more.
+pub fn cut(text: &str, limit: usize) -> String {
+    let mut ends = text.char_indices().skip(limit - 1);
+    match (ends.next(), ends.next()) {
+        (Some((end, _)), Some(_)) => format!("{}…", &text[..end]),
+        _ => text.to_owned(),
+    }
+}
+
+/// On one line and at most `limit` code points, cut at the end of a sentence or else of a word.
+pub fn shorten(text: &str, limit: usize) -> String {
+    const MARK: &str = " …[cut]";
+    let text = collapsed(text);
+    let mut ends = text.char_indices().map(|(at, _)| at).skip(limit - MARK.chars().count());
+    let (Some(end), Some(_)) = (ends.next(), ends.nth(MARK.chars().count() - 1)) else {
+        return text;
+    };
+    let after = |marks: &[&str]| {
+        let ends = marks.iter().filter_map(|mark| Some(text[..end].rfind(mark)? + mark.len()));
+        ends.max().filter(|at| *at > end * 3 / 5)
+    };
+    let end = after(&[". ", "? ", "! ", "。"]).or_else(|| after(&[" "])).unwrap_or(end);
+    [text[..end].trim_end(), MARK].concat()
+}
+
+/// Where `part`, a slice of `whole`, starts in it.
+pub fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! The commands, each with its flags and what it prints.
 
 mod agents;
+mod brief;
 mod close;
 mod decisions;
+mod import;
 pub mod init;
+mod search;
 mod sessions;
 mod status;
 mod trust;
@@ -28,6 +31,15 @@ pub enum Command {
     /// Show the state of the memory, and what to do next
     #[command(after_help = example!("vibecompass status --json"))]
     Status(status::Status),
+    /// Print what a task should read first, within a budget
+    #[command(after_help = example!("vibecompass brief --task \"Expire idle logins\" --files src/auth/session.ts"))]
+    Brief(Box<brief::BriefFlags>),
+    /// Search all docs, decisions and session notes
+    #[command(after_help = example!("vibecompass search cookie expiry --kind decision"))]
+    Search(search::Search),
+    /// Print a decision with its lineage
+    #[command(after_help = example!("vibecompass show D-012"))]
+    Show(search::Show),
     /// Open a lane for a piece of work
     #[command(after_help = example!("vibecompass start-session --id auth-flow --working-on \"Add login\" --claim src/auth"))]
     StartSession(Box<sessions::Start>),
@@ -53,6 +65,9 @@ pub enum Command {
         example!("vibecompass append-decision --target auth.md --title \"Use cookies\" \\", "  --decision \"Sessions live in signed cookies.\" --rationale \"No store to run.\"")
     ))]
     AppendDecision(decisions::Append),
+    /// Add a folder of architecture decision records to the log
+    #[command(after_help = example!("vibecompass import-adr docs/adr --dry-run"))]
+    ImportAdr(import::ImportAdr),
     /// Preview the next decision number, without taking it
     #[command(after_help = example!("vibecompass next-decision-id"))]
     NextDecisionId(decisions::NextId),
@@ -83,6 +98,10 @@ impl Command {
         let command: std::pin::Pin<Box<dyn Future<Output = Result<()>>>> = match self {
             Self::Init(init) => Box::pin(init.run(host, invocation.stdin_is_terminal, report)),
             Self::Status(status) => Box::pin(status.run(host, report)),
+            Self::Brief(brief) => Box::pin(brief.run(host, report)),
+            Self::Search(search) => Box::pin(search.run(host, report)),
+            Self::Show(show) => Box::pin(show.run(host, report)),
+            Self::ImportAdr(import) => Box::pin(import.run(host, report)),
             Self::StartSession(start) => Box::pin(start.run(host, report)),
             Self::ContinueSession(resume) => Box::pin(resume.run(host, report)),
             Self::ListSessions(list) => Box::pin(list.run(host, report)),

@@ -9,7 +9,7 @@ use vibecompass_engine::memory::Scope;
 use vibecompass_engine::{Host, Result};
 use vibecompass_format::markdown::escape::one_line;
 
-use crate::flags::{self, Common, HandoverFlags, Place};
+use crate::flags::{self, Common, HandoverFlags, OriginFlags, Place};
 use crate::report::Report;
 
 /// Prints a lane command's outcome as JSON, or as `describe` puts it.
@@ -47,15 +47,16 @@ pub fn print<T: Serialize>(
 pub fn describe_start(report: &mut Report, started: &Started) {
     report.line(format!("Started session {}", started.session));
     report.list("Keep these current", [&started.wip_file_path, &started.handoff_file_path]);
-    describe_runtime(report, started);
+    describe_extras(report, started);
 }
 
-fn describe_runtime(report: &mut Report, lane: &Started) {
+fn describe_extras(report: &mut Report, lane: &Started) {
     if let Some((port, folder)) =
         lane.runtime.as_ref().and_then(|runtime| runtime.port.zip(runtime.tmp_dir.as_ref()))
     {
         report.line(format!("Runtime: port {port}, temp dir {folder}"));
     }
+    super::brief::describe(report, &lane.brief);
 }
 
 #[derive(Args)]
@@ -84,6 +85,9 @@ pub struct Start {
     /// The session's date [default: today]
     #[arg(long, value_name = "YYYY-MM-DD")]
     date: Option<String>,
+    /// Write no brief.md, though project.yaml enables it
+    #[arg(long)]
+    no_brief: bool,
     #[command(flatten)]
     handover: HandoverFlags,
     #[command(flatten)]
@@ -102,6 +106,7 @@ impl Start {
             architecture_docs: self.architecture_doc.into(),
             decision_domain_files: self.decision_domain_file.into(),
             date: self.date,
+            brief: Some(!self.no_brief),
             handover: self.handover.into(),
             ..StartOptions::default()
         };
@@ -148,6 +153,11 @@ pub struct Continue {
     /// The date of the resume [default: today]
     #[arg(long, value_name = "YYYY-MM-DD")]
     date: Option<String>,
+    /// Write no brief.md, though project.yaml enables it
+    #[arg(long)]
+    no_brief: bool,
+    #[command(flatten)]
+    origin: OriginFlags,
     #[command(flatten)]
     handover: HandoverFlags,
     #[command(flatten)]
@@ -156,12 +166,14 @@ pub struct Continue {
 
 impl Continue {
     pub async fn run(self, host: &Host, report: &mut Report) -> Result<()> {
-        let Self { choice, working_on, date, handover, place } = self;
+        let Self { choice, working_on, date, no_brief, origin, handover, place } = self;
         let options = ResumeOptions {
             location: place.location(),
             session_id: choice.id()?,
             working_on,
             date,
+            brief: Some(!no_brief),
+            origin: origin.into(),
             handover: handover.into(),
         };
         let project = flags::open(host, &options.location, report).await?;
@@ -177,10 +189,11 @@ impl Continue {
                 "Read next",
                 [&lane.wip_file_path, &lane.handoff_file_path]
                     .into_iter()
+                    .chain(&lane.brief.path)
                     .chain(&resumed.latest_finalized_session_path),
             );
             report.list("Other open lanes", resumed.other_lanes.iter().map(|other| &other.id));
-            describe_runtime(report, lane);
+            describe_extras(report, lane);
         });
         Ok(())
     }

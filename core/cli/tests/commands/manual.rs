@@ -30,7 +30,9 @@ fn every_flag_has_help_and_every_command_an_example_that_parses() {
     grammar.build();
     for command in grammar.get_subcommands().filter(|command| command.get_name() != "help") {
         let mut valued = command.get_opts().filter(|flag| flag.get_action().takes_values());
-        assert!(valued.all(|flag| flag.is_allow_hyphen_values_set()), "{command}");
+        // A list must end at the next flag, and any other value may start with a dash.
+        let is_list = |flag: &clap::Arg| flag.get_num_args().is_some_and(|n| n.max_values() > 1);
+        assert!(valued.all(|flag| flag.is_allow_hyphen_values_set() != is_list(flag)), "{command}");
         assert!(command.get_arguments().all(|flag| flag.get_help().is_some()), "{command}");
         let help = command.get_after_help().expect("an example").to_string().replace("\\\n", "");
         let examples: Vec<&str> =

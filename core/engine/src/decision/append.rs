@@ -5,6 +5,7 @@ use vibecompass_format::decision::staged::StagedEntry;
 use vibecompass_format::decision::{self, Log, index};
 use vibecompass_format::document::Kind;
 use vibecompass_format::js;
+use vibecompass_format::lineage::{self, Link, RelationKind};
 use vibecompass_format::memory::Memory;
 
 use super::draft::{self, Draft};
@@ -68,7 +69,12 @@ pub async fn append_decision(
         let session_id = lane.map(|lane| lane.id.clone());
         warnings.extend((lane.is_none() && lanes.iter().count() > 1).then(|| NO_LANE.into()));
         warnings.extend((!entry.has_rationale).then(|| NO_RATIONALE.into()));
-        entry.supersede(&draft::superseded(&options.supersedes, &memory)?);
+        if !options.supersedes.is_empty() {
+            entry.add_field(
+                "Supersedes",
+                &draft::superseded(&options.supersedes, &memory)?.join("; "),
+            );
+        }
 
         let log = file
             .editable()?
@@ -109,7 +115,7 @@ pub async fn append_decision(
     .await
 }
 
-fn check_appended(file: &File, log: &str, id: u64, memory: &Memory) -> Result<()> {
+pub(super) fn check_appended(file: &File, log: &str, id: u64, memory: &Memory) -> Result<()> {
     if log.len() > MAX_FILE_BYTES as usize {
         let name = format!("with this entry, {}", file.path);
         return Err(too_large(name).hint("Choose another --target."));
@@ -121,7 +127,7 @@ fn check_appended(file: &File, log: &str, id: u64, memory: &Memory) -> Result<()
     Ok(())
 }
 
-/// The number under which `log` holds this very entry, unless that has been superseded since.
+/// The number under which `log` holds this very entry, unless a later one may have changed it.
 async fn standing_copy(
     host: &Host,
     project: &Project,
@@ -140,5 +146,9 @@ async fn standing_copy(
     let memory = Scan::new(host, project, scope).read().await?;
     let mut entries =
         memory.of_kind(Kind::Decision).flat_map(|file| Log::parse(&file.content).entries);
-    Ok((!entries.any(|later| later.id > id && later.may_supersede(id))).then_some(id))
+    let unsettles = |link: &Link| {
+        link.target == id && (link.kind.is_succession() || link.kind == RelationKind::Unknown)
+    };
+    Ok((!entries.any(|later| later.id > id && lineage::links_of(&later).iter().any(unsettles)))
+        .then_some(id))
 }

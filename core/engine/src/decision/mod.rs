@@ -1,8 +1,10 @@
-//! The decision log: numbering, appending and the index.
+//! The decision log: numbering, appending, importing, showing and the index.
 
 mod append;
 mod draft;
+mod import;
 mod index;
+mod show;
 mod target;
 
 use serde::Serialize;
@@ -12,7 +14,9 @@ use vibecompass_format::memory::Memory;
 
 pub use append::{AppendOptions, Appended, append_decision};
 pub use draft::Draft;
+pub use import::{Import, import_records};
 pub use index::{IndexOptions, IndexReport, refresh_decision_index};
+pub use show::{Shown, show_decision};
 
 use crate::error::bullets;
 use crate::memory::{Scan, Scope, skipped_warning};

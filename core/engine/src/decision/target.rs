@@ -1,6 +1,5 @@
 //! The file that a decision goes into.
 
-use icu_normalizer::ComposingNormalizerBorrowed;
 use vibecompass_format::document::Kind;
 use vibecompass_format::markdown::escape;
 use vibecompass_format::memory::Memory;
@@ -41,13 +40,7 @@ impl Target {
 
     /// An existing file's own spelling, since some file systems ignore case and Unicode form.
     pub fn path_in(&self, memory: &Memory) -> String {
-        let folded = |path: &str| {
-            if path.is_ascii() {
-                path.to_lowercase()
-            } else {
-                ComposingNormalizerBorrowed::new_nfc().normalize(path).to_lowercase()
-            }
-        };
+        let folded = |path: &str| text::composed(path).to_lowercase();
         let paths = || memory.of_kind(Kind::Decision).map(|file| &file.path);
         paths()
             .find(|path| **path == self.0)

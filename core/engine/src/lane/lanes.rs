@@ -31,6 +31,15 @@ pub enum SelectionSource {
 
 impl Lanes {
     pub async fn load(host: &Host, project: &Project) -> Result<Self> {
+        Self::read(host, project, &[RECORD, WIP]).await
+    }
+
+    /// Opens no Markdown, which `brief.exclude` may name.
+    pub async fn load_records(host: &Host, project: &Project) -> Result<Self> {
+        Self::read(host, project, &[RECORD]).await
+    }
+
+    async fn read(host: &Host, project: &Project, names: &[&str]) -> Result<Self> {
         let active = project.path(ACTIVE);
         let entry = project.boundary.inspect_one(host, &active).await?;
         let mut ids = match host.subfolders(&entry.real).await {
@@ -39,10 +48,17 @@ impl Lanes {
         };
         ids.retain(|id| !id.starts_with('.'));
         let ids = collation::sorted_set(ids);
-        let paths = ids.iter().flat_map(|id| [RECORD, WIP].map(|name| active.join(id).join(name)));
+        let paths = ids.iter().flat_map(|id| names.iter().map(|name| active.join(id).join(name)));
         let mut files = project.boundary.read_all(host, paths.collect()).await?.into_iter();
-        let listed =
-            ids.iter().filter_map(|id| Some(OpenLane::read(id, files.next()?, files.next()?)));
+        let listed = ids.iter().filter_map(|id| {
+            let record = files.next()?;
+            let wip = if names.contains(&WIP) {
+                files.next()?
+            } else {
+                File::absent(active.join(id).join(WIP))
+            };
+            Some(OpenLane::read(id, record, wip))
+        });
         // Readers take no lock, so a lane may have been closed since it was listed.
         let open = host.existing(listed, |lane| lane.folder.clone()).await?;
         let [index] = project.boundary.read(host, [project.path(INDEX)]).await?;
@@ -84,6 +100,20 @@ impl Lanes {
             0 => self.with_inventory("no lane is open".into()),
             count => self.with_inventory(format!("{count} lanes are open and none was named")),
         })
+    }
+
+    /// As [`Self::select`], but it is no error that no lane is open.
+    pub fn select_unless_none(
+        &self,
+        project: &Project,
+        named: Option<&str>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<(&Lane, SelectionSource)>> {
+        let chosen = match self.open.len() {
+            0 => self.selection(project, named, warnings)?,
+            _ => Some(self.select(project, named, warnings)?),
+        };
+        Ok(chosen.map(|(at, source)| (&self.open[at].lane, source)))
     }
 
     /// As [`Self::select`], for commands that can do without a lane.

@@ -22,11 +22,13 @@ pub use id::LaneId;
 pub use inventory::{Inventory, LaneList, list_sessions, render_inventory_lines};
 pub use lanes::Lanes;
 pub use note::{Checkpoint, DocumentMaintenance, NoteText};
+pub(crate) use overlap::identity;
 pub use record::{Handover, Lane};
 pub use resume::{
     ResumeOptions, Resumed, SwitchOptions, Switched, continue_session, switch_session,
 };
 pub use runtime::RuntimeCleanup;
+pub(crate) use scratch::new_handoff;
 pub use start::{StartOptions, Started, start_session};
 pub use views::Outcome;
 
@@ -35,9 +37,9 @@ use crate::{FsPath, Project};
 
 pub const ACTIVE: &str = "sessions/active";
 pub const RECORD: &str = "session.yaml";
-const INDEX: &str = "sessions/active/index.yaml";
+pub const INDEX: &str = "sessions/active/index.yaml";
 const WIP: &str = "wip.md";
-const HANDOFF: &str = "handoff.md";
+pub const HANDOFF: &str = "handoff.md";
 
 /// What every command about one lane reports.
 #[derive(Serialize, TS)]

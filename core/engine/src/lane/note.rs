@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use vibecompass_format::decision::{self, index::Indexed};
+use vibecompass_format::lineage::reference;
 use vibecompass_format::markdown::escape;
 use vibecompass_format::memory::Memory;
 use vibecompass_format::note;
@@ -127,7 +128,7 @@ pub(super) fn decisions_made(
         let opens_with_it =
             |text: &str| decision::split_id(text).is_some_and(|(id, _)| id == entry.id);
         typed.iter().any(|text| {
-            decision::mentions(text, entry.id)
+            reference::ids(text).contains(&entry.id)
                 && (opens_with_it(text) || text.contains(entry.title))
         })
     };

@@ -2,20 +2,10 @@
 
 use std::collections::HashSet;
 
-use vibecompass_format::architecture::involved_files::RepoNames;
-use vibecompass_format::project::Repo;
 use vibecompass_format::text;
 
 use super::Lane;
-use crate::memory::file_lookup::in_repo;
-use crate::{FsPath, Project};
-
-/// What a claim's path is measured against.
-pub struct Repos {
-    names: RepoNames,
-    folders: Vec<(String, FsPath)>,
-    workspace: FsPath,
-}
+use crate::project::places::Repos;
 
 pub fn warnings(lane: &Lane, other: &Lane, repos: &Repos) -> Vec<String> {
     let shared = |pick: fn(&Lane) -> &Vec<String>| -> Vec<&str> {
@@ -32,7 +22,8 @@ pub fn warnings(lane: &Lane, other: &Lane, repos: &Repos) -> Vec<String> {
     let (ours, theirs) = (repos.claims(lane), repos.claims(other));
     let clashes: Vec<String> = ours
         .iter()
-        .flat_map(|ours| theirs.iter().filter_map(move |theirs| ours.clash(theirs)))
+        .flat_map(|ours| theirs.iter().filter_map(move |theirs| ours.overlap(theirs)))
+        .map(|place| format!("claimed path {place}"))
         .collect();
     let (features, repos) = (shared(|lane| &lane.features), shared(|lane| &lane.repos));
 
@@ -83,80 +74,19 @@ fn sentence(lane: &Lane, other: &Lane, overlap: &str) -> String {
     format!("lane \"{}\" overlaps \"{}\" on {overlap}", lane.id, other.id)
 }
 
-struct Claim {
-    repo: String,
-    /// Empty for the whole repo.
-    path: String,
-}
-
 /// A feature, doc or decision file, whatever its case and however much of its path was typed.
-fn identity(name: &str) -> String {
+pub fn identity(name: &str) -> String {
     let inner = ["architecture/", "decisions/"].iter().find_map(|top| name.rsplit_once(top));
     let name = inner.map_or(name, |(_, inner)| inner);
     text::strip_suffix_any_case(name, ".md").unwrap_or(name).to_lowercase()
 }
 
-impl Repos {
-    pub fn of(project: &Project, repos: &[Repo]) -> Self {
-        Self {
-            names: RepoNames::of(repos),
-            folders: project.repo_folders(repos),
-            workspace: project.root.folder(),
-        }
-    }
-
-    /// A warning for each claim that can overlap nothing.
-    pub fn stray_claims<'a>(&'a self, lane: &'a Lane) -> impl Iterator<Item = String> {
-        let is_known = |claim: &Claim| self.folders.iter().any(|(id, _)| *id == claim.repo);
-        let stray = lane
-            .claims
-            .iter()
-            .filter(move |written| !self.place(lane, written).iter().any(is_known));
-        stray.map(|written| {
-            format!("claim {written} is in no repo of project.yaml; write it as REPO:PATH")
-        })
-    }
-
-    fn claims(&self, lane: &Lane) -> Vec<Claim> {
-        lane.claims.iter().flat_map(|written| self.place(lane, written)).collect()
-    }
-
-    /// A bare path is in each of the lane's repos, else in the only one, else where the workspace has it.
-    fn place(&self, lane: &Lane, written: &str) -> Vec<Claim> {
-        let claim = |repo: &str, path: &str| {
-            let path = path.trim_end_matches("/**").trim_matches('/');
-            Claim { repo: repo.to_owned(), path: if path == "." { "" } else { path }.to_owned() }
-        };
-        let (named, path) = self.names.split(written);
-        let place = self.workspace.resolve(&path);
-        let by_folder = in_repo(&place, &self.folders).map(|(repo, inner)| claim(repo, inner));
-        match (named, self.names.only_repo()) {
-            (Some(repo), _) => vec![claim(repo, &path)],
-            _ if FsPath::parse(&path).is_some() && by_folder.is_some() => Vec::from_iter(by_folder),
-            _ if !lane.repos.is_empty() => {
-                lane.repos.iter().map(|repo| claim(repo, &path)).collect()
-            }
-            (_, Some(repo)) => vec![claim(repo, &path)],
-            _ => Vec::from_iter(by_folder),
-        }
-    }
-}
-
-impl Claim {
-    fn clash(&self, other: &Self) -> Option<String> {
-        let (outer, inner) =
-            if self.path.len() <= other.path.len() { (self, other) } else { (other, self) };
-        let holds = outer.path.is_empty()
-            || inner
-                .path
-                .strip_prefix(&outer.path)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        (holds && self.repo == other.repo).then(|| {
-            format!(
-                "claimed path {}:{}",
-                inner.repo,
-                if inner.path.is_empty() { "." } else { &inner.path }
-            )
-        })
-    }
+/// A warning for each claim that can overlap nothing.
+pub fn stray_claims(lane: &Lane, repos: &Repos) -> impl Iterator<Item = String> {
+    let is_stray = |written: &&String| {
+        repos.place(&lane.repos, written).iter().all(|place| repos.location(place).is_none())
+    };
+    lane.claims.iter().filter(is_stray).map(|written| {
+        format!("claim {written} is in no repo of project.yaml; write it as REPO:PATH")
+    })
 }

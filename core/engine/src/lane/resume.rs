@@ -14,6 +14,7 @@ use super::views::Workspace;
 use super::{
     HANDOFF, Handover, Inventory, Lane, Outcome, Started, claude_path, overlap, runtime, scratch,
 };
+use crate::brief::{self, Origin};
 use crate::input::{self, given};
 use crate::memory::Scope;
 use crate::store::with_root_lock;
@@ -31,6 +32,10 @@ pub struct ResumeOptions {
     pub working_on: Option<String>,
     /// Of the resume, `YYYY-MM-DD`. Defaults to today.
     pub date: Option<String>,
+    /// `false` leaves the lane's brief as it is.
+    pub brief: Option<bool>,
+    #[serde(flatten)]
+    pub origin: Origin,
     #[serde(flatten)]
     pub handover: Handover,
 }
@@ -87,6 +92,7 @@ pub async fn continue_session(
     scope: Scope,
 ) -> Result<Outcome<Resumed>> {
     let date = input::date(&options.date)?;
+    options.origin.check()?;
     with_root_lock(host, project, "continue-session", async |lock| {
         let mut space = Workspace::load(host, project, lock, scope).await?;
         let (at, selection_source) =
@@ -170,6 +176,10 @@ pub async fn continue_session(
         let mut outcome = space.commit(host, lock, block, report, |_| ()).await?;
         if let Some(runtime) = &lane.runtime {
             outcome.warnings.extend(settings.provide(host, project, &lane.id, runtime.port).await);
+        }
+        if options.brief != Some(false) {
+            outcome.report.lane.brief =
+                brief::follow_lane(host, project, lock, &lane.id, &options.origin).await;
         }
         Ok(outcome)
     })

@@ -16,8 +16,10 @@ use super::{
     ACTIVE, HANDOFF, Handover, Lane, LaneId, Outcome, RECORD, SessionRef, WIP, overlap, runtime,
     scratch,
 };
+use crate::brief::{self, LaneBrief, Origin};
 use crate::input::{self, TextList};
 use crate::memory::Scope;
+use crate::project::places::Repos;
 use crate::status::DocsReview;
 use crate::store::{ChangeSet, with_root_lock};
 use crate::{Error, FsPath, Host, Location, Project, Result, git};
@@ -42,6 +44,8 @@ pub struct StartOptions {
     pub decision_domains: TextList,
     /// `YYYY-MM-DD`. Defaults to today.
     pub date: Option<String>,
+    /// `false` skips the lane's brief.
+    pub brief: Option<bool>,
     #[serde(flatten)]
     pub handover: Handover,
 }
@@ -54,6 +58,7 @@ pub struct Started {
     pub wip_file_path: FsPath,
     pub handoff_file_path: FsPath,
     pub runtime: Option<Runtime>,
+    pub brief: LaneBrief,
 }
 
 impl Started {
@@ -64,6 +69,7 @@ impl Started {
             wip_file_path: folder.join(WIP),
             handoff_file_path: folder.join(HANDOFF),
             runtime: lane.runtime.clone(),
+            brief: LaneBrief::default(),
         }
     }
 }
@@ -110,6 +116,10 @@ pub async fn start_session(
         let create = |changes: &mut ChangeSet| changes.create_folder(folder, files);
         let mut outcome = space.commit(host, lock, block, report, create).await?;
         outcome.warnings.extend(settings.provide(host, project, id, Some(port)).await);
+        if options.brief != Some(false) {
+            outcome.report.brief =
+                brief::follow_lane(host, project, lock, id, &Origin::default()).await;
+        }
         Ok(outcome)
     })
     .await
@@ -212,7 +222,7 @@ fn record(
 }
 
 fn neighbour_warnings(lane: &Lane, space: &Workspace) -> Vec<String> {
-    let repos = overlap::Repos::of(space.project, &space.config.facts.repos);
+    let repos = Repos::of(space.project, &space.config.facts.repos);
     let others: Vec<&str> = space.lanes.iter().map(|other| other.id.as_str()).collect();
     let notice = (!others.is_empty()).then(|| {
         format!(
@@ -225,7 +235,7 @@ fn neighbour_warnings(lane: &Lane, space: &Workspace) -> Vec<String> {
         .lanes
         .iter()
         .flat_map(|other| overlap::warnings(lane, other, &repos))
-        .chain(repos.stray_claims(lane))
+        .chain(overlap::stray_claims(lane, &repos))
         .chain(notice)
         .collect()
 }

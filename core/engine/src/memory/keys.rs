@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use icu_normalizer::ComposingNormalizerBorrowed;
 use vibecompass_format::{hash, js, text};
 
 /// The keys of a set of sibling names.
@@ -45,12 +44,7 @@ fn slug(name: &str) -> String {
 }
 
 fn words(name: &str, is_gap: fn(char) -> bool) -> String {
-    let composed = if name.is_ascii() {
-        name.into()
-    } else {
-        ComposingNormalizerBorrowed::new_nfc().normalize(name)
-    };
-    composed
+    text::composed(name)
         .to_lowercase()
         .split(is_gap)
         .filter(|word| !word.is_empty())

@@ -5,6 +5,7 @@ use ts_rs::TS;
 use vibecompass_format::diagnostic::{Code, Diagnostic, Finding};
 use vibecompass_format::document::{Document, Kind};
 use vibecompass_format::memory::Memory;
+use vibecompass_format::project::brief::Excludes;
 use vibecompass_format::text::{self, Decoded};
 
 use super::cache::{self, Cache};
@@ -74,6 +75,9 @@ pub struct Scan<'a> {
     documents: Vec<(Option<Stamp>, Document)>,
     notices: Vec<Finding>,
     files_seen: u32,
+    excludes: Option<&'a Excludes>,
+    /// The paths that those kept from being opened.
+    excluded: Vec<String>,
     analyze: fn(String, Kind, &Decoded) -> Document,
 }
 
@@ -95,21 +99,34 @@ impl<'a> Scan<'a> {
             documents: vec![(None, project.document())],
             notices: Vec::new(),
             files_seen: 0,
+            excludes: None,
+            excluded: Vec::new(),
             analyze: Document::analyze,
         }
     }
 
+    pub fn without_hashes(self) -> Self {
+        Self { analyze: Document::check, ..self }
+    }
+
     /// Uses the cache and writes nothing.
-    pub async fn read(mut self) -> Result<Memory> {
-        for &tree in self.scope.trees {
-            self.read_tree(tree).await?;
-        }
-        Ok(self.finish())
+    pub async fn read(self) -> Result<Memory> {
+        Ok(self.read_except(&Excludes::default()).await?.0)
     }
 
     /// As [`Self::read`], for a report that needs no hashes.
     pub async fn check(self) -> Result<Memory> {
-        Self { analyze: Document::check, ..self }.read().await
+        self.without_hashes().read().await
+    }
+
+    /// As [`Self::read`], with the paths that were left unopened.
+    pub async fn read_except(self, excludes: &Excludes) -> Result<(Memory, Vec<String>)> {
+        let mut scan = Scan { excludes: Some(excludes), ..self };
+        for &tree in scan.scope.trees {
+            scan.read_tree(tree).await?;
+        }
+        let excluded = std::mem::take(&mut scan.excluded);
+        Ok((scan.finish(), excluded))
     }
 
     /// Also brings the cache up to date.
@@ -151,6 +168,18 @@ impl<'a> Scan<'a> {
                 .await?
                 .into_iter();
             candidates.retain(|_| excluded.next() == Some(false));
+        }
+        if let Some(excludes) = self.excludes {
+            // Neither its own name nor one that a link gives it may be excluded.
+            let is_excluded = |file: &mut Candidate| {
+                let real =
+                    file.location.as_ref().and_then(|real| real.below(&self.project.real_root));
+                excludes.has(&file.path) || real.is_some_and(|real| excludes.has(real))
+            };
+            self.excluded.extend(candidates.extract_if(.., is_excluded).map(|file| file.path));
+            self.documents.retain(|(_, file)| {
+                file.kind == Kind::Project || file.errors.is_empty() || !excludes.has(&file.path)
+            });
         }
         let mut cache = Cache::load(self.host, self.project, tree).await?;
         let wants_text = self.scope.texts.contains(&tree);

@@ -2,6 +2,7 @@
 
 mod locate;
 pub mod marker;
+pub(crate) mod places;
 
 use serde::Deserialize;
 use ts_rs::TS;

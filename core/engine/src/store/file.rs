@@ -22,6 +22,10 @@ pub struct File {
 }
 
 impl File {
+    pub fn absent(path: FsPath) -> Self {
+        Self { real: path.clone(), path, content: Ok(None) }
+    }
+
     pub fn is_missing(&self) -> bool {
         matches!(self.content, Ok(None))
     }

@@ -6,7 +6,7 @@ use crate::yaml::{self, Value};
 use crate::{js, text};
 
 pub struct Doc<'a> {
-    frontmatter: &'a str,
+    pub frontmatter: &'a str,
     pub body: &'a str,
     body_line: u32,
 }

@@ -202,7 +202,7 @@ fn looks_like_path(candidate: &str) -> bool {
 }
 
 /// Drops `:10`, `:10-20`, `#L10` and `::symbol`.
-fn without_position(path: &str) -> &str {
+pub fn without_position(path: &str) -> &str {
     let is_position = |rest: &str| {
         text::split_digits(rest).is_some()
             && rest.chars().all(|c| c.is_ascii_digit() || ":-,L".contains(c))

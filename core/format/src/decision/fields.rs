@@ -10,6 +10,18 @@ pub const DECISION: &str = "Decision";
 pub const RATIONALE: &str = "Rationale";
 pub const STANDARD: [&str; 3] = [TIMESTAMP, DECISION, RATIONALE];
 
+/// What stands for a label over the heading's text, and over any text before the first label.
+pub const TITLE: &str = "Title";
+const BODY: &str = "Body";
+
+pub struct Field<'a> {
+    pub name: &'a str,
+    /// The offset of its label.
+    pub start: usize,
+    /// Less the label.
+    pub lines: Vec<Line<'a>>,
+}
+
 pub struct Label<'a> {
     pub name: &'a str,
     /// The label with its marks and any bullet before it, within its line.
@@ -57,6 +69,40 @@ pub fn find<'a>(lines: &[Line<'a>], name: &str) -> Option<(usize, Label<'a>)> {
         let written = format!("**{name}:**");
         prose().find_map(|(at, line)| Some((at, Label::at(line.text, line.text.find(&written)?)?)))
     })
+}
+
+/// Every field. The first is the text before any label, which may be empty.
+pub fn split<'a>(lines: &[Line<'a>]) -> Vec<Field<'a>> {
+    // Bold lead-ins of a list belong to a value, unless the fields themselves are a list.
+    let is_list = find(lines, DECISION).is_some_and(|(_, label)| label.is_bulleted);
+    let mut field = Field {
+        name: BODY,
+        start: lines.first().map_or(usize::MAX, |line| line.start),
+        lines: Vec::new(),
+    };
+    let mut fields = Vec::new();
+    for line in lines {
+        let opens =
+            |label: &Label| !label.is_bulleted || (is_list && !line.text.starts_with(js::is_space));
+        match Label::opening(line).filter(opens) {
+            Some(Label { name, span, .. }) => {
+                let lines = Vec::from_iter(
+                    js::non_blank(&line.text[span.end..]).map(|value| line.part(value)),
+                );
+                fields
+                    .push(std::mem::replace(&mut field, Field { name, start: line.start, lines }));
+            }
+            None => field.lines.push(*line),
+        }
+    }
+    fields.push(field);
+    fields
+}
+
+/// The value of the field of this name.
+pub fn named<'a>(source: &'a str, lines: &[Line<'a>], name: &str) -> Option<&'a str> {
+    let (at, label) = find(lines, name)?;
+    value(source, &label, &lines[at..])
 }
 
 /// The text of each of [`STANDARD`], which runs to the next label, entry or rule.

@@ -1,11 +1,13 @@
 //! The one reader of decision files, for the scan, the read model, numbering and the index.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::fields::{self, DECISION, Label, RATIONALE, TIMESTAMP};
+use super::fields::{self, DECISION, Field, Label, RATIONALE, TIMESTAMP, TITLE};
 use super::heading::EntryHeading;
 use super::label;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::js;
 use crate::markdown::{self, Line, Markdown};
 
 #[derive(Default)]
@@ -21,6 +23,10 @@ pub struct Entry<'a> {
     pub id: u64,
     pub title: &'a str,
     pub line: u32,
+    /// The whole file, and the entry's place in it.
+    pub source: &'a str,
+    pub span: Range<usize>,
+    head: Line<'a>,
     pub timestamp: Option<&'a str>,
     pub decision: Option<&'a str>,
     pub rationale: Option<&'a str>,
@@ -136,10 +142,14 @@ impl<'a> Entry<'a> {
                 format!("D-{digits} is not a decision number; they run D-001, D-002 and on"),
             ));
         };
+        let last = body.last().unwrap_or(&lines[0]);
         Ok(Self {
             id,
             title: heading.title,
             line: lines[0].number,
+            source,
+            span: lines[0].start..last.start + js::trim_end(last.text).len(),
+            head: lines[0],
             timestamp,
             decision,
             rationale,
@@ -148,10 +158,29 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// Whether one of its lines speaks of superseding, and of that decision.
-    pub fn may_supersede(&self, id: u64) -> bool {
-        let mut lines = self.body.iter().map(|line| line.text).chain([self.title]);
-        lines.any(|line| super::mentions(line, id) && line.to_lowercase().contains("supersed"))
+    pub fn text(&self) -> &'a str {
+        &self.source[self.span.clone()]
+    }
+
+    /// `D-012 — Title`, as written.
+    pub fn heading(&self) -> &'a str {
+        js::trim(js::trim(self.head.text).trim_start_matches('#'))
+    }
+
+    /// The title, the text before the first label, and then each labelled field.
+    pub fn fields(&self) -> Vec<Field<'a>> {
+        let lines = Vec::from_iter(js::non_blank(self.title).map(|title| self.head.part(title)));
+        let title = Field { name: TITLE, start: self.span.start, lines };
+        [title].into_iter().chain(fields::split(&self.body)).collect()
+    }
+
+    pub fn labelled(&self, name: &str) -> Option<&'a str> {
+        fields::named(self.source, &self.body, name)
+    }
+
+    /// Whether it is free of errors, and so is served.
+    pub fn is_sound(&self) -> bool {
+        !self.problems().any(|problem| problem.is_error())
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {

@@ -10,6 +10,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use fields::{Field, TIMESTAMP, TITLE};
 pub use log::{Entry, Log};
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -57,12 +58,6 @@ pub fn split_id(input: &str) -> Option<(u64, &str)> {
     let (digits, rest) =
         text::split_digits(text::strip_prefix_any_case(input, "D-").unwrap_or(input))?;
     Some((digits.parse().ok()?, rest))
-}
-
-/// Whether the text names this decision.
-pub fn mentions(text: &str, id: u64) -> bool {
-    text.match_indices("D-")
-        .any(|(at, _)| split_id(&text[at..]).is_some_and(|(named, _)| named == id))
 }
 
 /// `api/rest` for `decisions/api/rest.md`.

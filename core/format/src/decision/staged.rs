@@ -4,9 +4,10 @@ use super::fields::{self, DECISION, Label, RATIONALE, TIMESTAMP};
 use super::heading::EntryHeading;
 use super::log::opens_entry;
 use super::{Entry, label};
-use crate::markdown::{Line, Markdown, escape};
-use crate::{js, text};
+use crate::markdown::{Fence, Line, Markdown, escape};
+use crate::{js, lineage, text};
 
+#[derive(Clone)]
 pub struct StagedEntry {
     preamble: String,
     pub title: String,
@@ -96,10 +97,38 @@ impl StagedEntry {
         ))
     }
 
-    /// Adds a `**Supersedes:**` field. Each item is a number, perhaps with the part meant.
-    pub fn supersede(&mut self, items: &[String]) {
-        if !items.is_empty() {
-            self.body.push_str(&field("Supersedes", &escape::one_line(&items.join("; "))));
+    /// The value is folded to one line.
+    pub fn add_field(&mut self, name: &str, value: &str) {
+        self.body.push_str(&field(name, &escape::one_line(value)));
+    }
+
+    /// Adds a last field that holds Markdown, none of which can open an entry or declare lineage.
+    pub fn add_document(&mut self, name: &str, source: &str) {
+        let source = js::trim_end(source);
+        let markdown = Markdown::parse(source);
+        self.body.push_str(&format!("\n**{name}:**\n\n"));
+        let mut copied = 0;
+        for (at, line) in markdown.lines.iter().enumerate().filter(|(_, line)| !line.is_fenced) {
+            let opens = |heading| opens_entry(&heading, markdown.lines.get(at + 1));
+            let declares = |label: Label| lineage::is_structured_label(label.name);
+            let guard = if EntryHeading::parse(line.text).is_some_and(opens) {
+                "\\"
+            } else if js::trim_start(line.text).starts_with("**")
+                && Label::opening(line).is_some_and(declares)
+            {
+                "- "
+            } else {
+                continue;
+            };
+            self.body.extend([&source[copied..line.start], guard]);
+            copied = line.start;
+        }
+        self.body.push_str(&source[copied..]);
+        let is_last = |fence: &&Fence| !fence.is_closed && fence.lines.end == markdown.lines.len();
+        if let Some(fence) = markdown.fences.last().filter(is_last) {
+            let opener = markdown.lines[fence.lines.start].text;
+            let info = opener.trim_start().trim_start_matches(['`', '~']);
+            self.body.extend(["\n", &opener[..opener.len() - info.len()]]);
         }
     }
 

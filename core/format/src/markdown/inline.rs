@@ -1,4 +1,4 @@
-//! The code spans and links of one line.
+//! The code spans and links of a text.
 
 use std::ops::Range;
 
@@ -12,15 +12,16 @@ pub struct Span {
     pub target: Option<String>,
 }
 
-pub fn spans(line: &str) -> Vec<Span> {
+pub fn spans(source: &str) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
-    if !line.contains(['`', '[']) {
+    if !source.contains(['`', '[']) {
         return spans;
     }
-    for (event, range) in Parser::new(line).into_offset_iter() {
+    for (event, range) in Parser::new(source).into_offset_iter() {
         let link = spans.last_mut().filter(|last| range.start < last.range.end);
         match (event, link) {
             (Event::Code(text) | Event::Text(text), Some(link)) => link.text.push_str(&text),
+            (Event::SoftBreak, Some(link)) => link.text.push(' '),
             (Event::Code(text), None) => {
                 spans.push(Span { range, text: text.into_string(), target: None })
             }

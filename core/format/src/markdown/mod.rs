@@ -104,6 +104,11 @@ impl<'a> Line<'a> {
         self.start + self.text.len()
     }
 
+    /// A slice of this line, as a line.
+    pub fn part(&self, text: &'a str) -> Self {
+        Self { text, start: self.start + text::offset_in(self.text, text), ..*self }
+    }
+
     /// The level and trimmed title of a heading at the left margin.
     pub fn heading(&self) -> Option<(usize, &'a str)> {
         if self.is_fenced { None } else { heading(self.text) }

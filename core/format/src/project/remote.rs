@@ -39,6 +39,13 @@ pub fn repo_name(url: &str) -> &str {
     name.strip_suffix(".git").unwrap_or(name)
 }
 
+/// The same for each way to write one repository's address.
+pub fn identity(url: &str) -> String {
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    let address = address.split_once('@').map_or(address, |(_, address)| address);
+    address.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,6 +12,7 @@ use vibecompass_format::architecture::involved_files::RepoNames;
 use vibecompass_format::decision::{self, Log};
 use vibecompass_format::diagnostic::Finding;
 use vibecompass_format::document::{Extracted, Kind};
+use vibecompass_format::lineage::Lineage;
 use vibecompass_format::memory::{self, Memory};
 use vibecompass_format::note::NoteFacts;
 use vibecompass_format::project::{ProjectFacts, Repo};
@@ -38,6 +39,7 @@ pub struct ReadModel {
     /// Newest first.
     sessions: Vec<SessionNote>,
     file_owners: Vec<(String, Vec<FileOwner>)>,
+    decision_lineage: Lineage,
     /// Each repo's id and folder, by which an absolute path finds its owners.
     repo_folders: Vec<(String, FsPath)>,
     /// The errors for which files or decisions were left out.
@@ -102,8 +104,7 @@ pub async fn load_project_read_model(host: &Host, root_dir: String) -> Result<Re
     let project = Project::named(host, &root_dir).await?;
     let ProjectFacts { name, slug, description, mode, format_version, repos, .. } =
         project.config()?.facts.clone();
-    let scope = Scope { texts: &[Kind::Architecture, Kind::Decision], ..Scope::FACTS };
-    let memory = Scan::new(host, &project, scope).read().await?;
+    let memory = Scan::new(host, &project, Scope::TEXTS).read().await?;
     let stored = StoredManifest::load(host, &project).await?.ok().flatten().unwrap_or_default();
 
     let manifest_hash = memory.hash();
@@ -146,6 +147,7 @@ pub async fn load_project_read_model(host: &Host, root_dir: String) -> Result<Re
         features,
         decisions: decisions(&memory),
         sessions: sessions(&memory),
+        decision_lineage: Lineage::of(&memory),
         skipped: memory.errors,
     })
 }
@@ -168,7 +170,7 @@ fn decisions(memory: &Memory) -> Vec<Decision> {
     for file in memory.of_kind(Kind::Decision) {
         let owned = |value: Option<&str>| value.map(|value| text::with_lf(value).into_owned());
         for entry in Log::parse(&file.content).entries {
-            if seen.insert(entry.id) && !entry.problems().any(|problem| problem.is_error()) {
+            if seen.insert(entry.id) && entry.is_sound() {
                 decisions.push(Decision {
                     decision_id: entry.id,
                     title: entry.title.to_owned(),

@@ -1,0 +1,3 @@
+import { runSync } from './driver.cjs';
+
+export const constants = runSync('constants', [null]);
