@@ -2,68 +2,94 @@
 
 use foldhash::HashMap;
 
+use super::chunks;
 use super::query::Query;
 use super::words::{self, Role};
 
+/// Most chunks recur, so each is split and stemmed once.
 pub struct Matcher<'q, 't> {
     query: &'q Query,
-    /// Most chunks recur, so each is split and stemmed once. The value is a range of `steps`.
-    known: HashMap<&'t str, (u32, u32)>,
-    steps: Vec<Step>,
+    /// Nearly all fit a number, which compares faster than a string.
+    short: HashMap<[u64; 2], Known>,
+    long: HashMap<&'t str, Known>,
+    hits: Vec<Hit>,
 }
 
-/// A term of a chunk. Those that the query lacks matter only as words between others.
+/// What one chunk holds.
 #[derive(Clone, Copy)]
-struct Step {
-    term: Option<u32>,
-    is_word: bool,
-    offset: u32,
+struct Known {
+    words: u32,
+    /// A range of the matcher's `hits`.
+    first: u32,
+    end: u32,
+}
+
+/// A term of the query in a chunk.
+struct Hit {
+    term: usize,
+    /// Among the chunk's words, if it is one.
+    position: Option<u32>,
+    offset: usize,
 }
 
 impl<'q, 't> Matcher<'q, 't> {
     pub fn new(query: &'q Query) -> Self {
-        Self { query, known: HashMap::default(), steps: Vec::new() }
+        Self { query, short: HashMap::default(), long: HashMap::default(), hits: Vec::new() }
     }
 
     /// Calls `found` with each term and about where it starts. Gives the number of words.
     pub fn scan(&mut self, text: &'t str, mut found: impl FnMut(usize, usize)) -> u32 {
-        let (mut length, mut previous) = (0, None);
-        for (start, chunk) in words::chunks(text) {
-            let (first, end) = *self
-                .known
-                .entry(chunk)
-                .or_insert_with(|| learn(self.query, chunk, &mut self.steps));
-            for step in &self.steps[first as usize..end as usize] {
-                let term = step.term.map(|term| term as usize);
-                if let Some(term) = term {
-                    let offset = start + step.offset as usize;
-                    found(term, offset);
-                    if let Some(phrase) = previous
-                        .filter(|_| step.is_word)
-                        .and_then(|before| self.query.phrase(before, term))
-                    {
-                        found(phrase, offset);
-                    }
+        // The last word that the query has, and the position just after it.
+        let (mut length, mut previous) = (0, (0, u32::MAX));
+        chunks::for_each(text, |start, end| {
+            let key = packed(&text.as_bytes()[start..], end - start);
+            let known = key
+                .and_then(|key| self.short.get(&key).copied())
+                .unwrap_or_else(|| self.learn(&text[start..end], key));
+            for &Hit { term, position, offset } in
+                &self.hits[known.first as usize..known.end as usize]
+            {
+                found(term, start + offset);
+                let Some(position) = position.map(|inner| length + inner) else { continue };
+                if let Some(phrase) =
+                    (previous.1 == position).then(|| self.query.phrase(previous.0, term)).flatten()
+                {
+                    found(phrase, start + offset);
                 }
-                if step.is_word {
-                    (length, previous) = (length + 1, term);
-                }
+                previous = (term, position + 1);
             }
-        }
+            length += known.words;
+        });
         length
+    }
+
+    #[cold]
+    fn learn(&mut self, chunk: &'t str, key: Option<[u64; 2]>) -> Known {
+        if let Some(known) = self.long.get(chunk).filter(|_| key.is_none()) {
+            return *known;
+        }
+        let (first, mut words) = (self.hits.len() as u32, 0);
+        words::split(chunk, |word, role, offset| {
+            let position = (role == Role::Word).then_some(words);
+            self.hits.extend(self.query.word(word).map(|term| Hit {
+                term,
+                position,
+                offset: offset.min(chunk.len()),
+            }));
+            words += u32::from(position.is_some());
+        });
+        let known = Known { words, first, end: self.hits.len() as u32 };
+        match key {
+            Some(key) => self.short.insert(key, known),
+            None => self.long.insert(chunk, known),
+        };
+        known
     }
 }
 
-#[cold]
-fn learn(query: &Query, chunk: &str, steps: &mut Vec<Step>) -> (u32, u32) {
-    let first = steps.len() as u32;
-    words::split(chunk, |word, role, offset| {
-        let step = Step {
-            term: query.word(word).map(|term| term as u32),
-            is_word: role == Role::Word,
-            offset: offset.min(chunk.len()) as u32,
-        };
-        steps.extend((step.is_word || step.term.is_some()).then_some(step));
-    });
-    (first, steps.len() as u32)
+/// The first `length` bytes, where one load can get them. No chunk holds a zero byte.
+fn packed(bytes: &[u8], length: usize) -> Option<[u64; 2]> {
+    let all = u128::from_le_bytes(*bytes.first_chunk()?);
+    let kept = all & (u128::MAX >> (8 * 16_usize.checked_sub(length)?));
+    Some([kept as u64, (kept >> 64) as u64])
 }

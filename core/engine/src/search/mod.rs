@@ -1,5 +1,6 @@
 //! Ranked search over all the memory's text. The brief uses the same ranking.
 
+mod chunks;
 mod excerpt;
 mod library;
 mod matcher;

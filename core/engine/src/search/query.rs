@@ -82,8 +82,8 @@ impl Query {
     /// Adds the terms that are new, and gives the index of every one.
     fn read(&mut self, text: &str) -> Vec<usize> {
         let (mut found, mut previous) = (Vec::new(), None);
-        for (_, chunk) in words::chunks(text) {
-            words::split(chunk, |word, role, _| match role {
+        super::chunks::for_each(text, |start, end| {
+            words::split(&text[start..end], |word, role, _| match role {
                 Role::Character => {}
                 Role::Exact => {
                     // The word is named to the reader with its accents.
@@ -100,7 +100,7 @@ impl Query {
                         .extend(previous.replace(term).map(|before| self.add_phrase(before, term)));
                 }
             });
-        }
+        });
         found
     }
 

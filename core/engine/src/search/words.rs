@@ -17,28 +17,6 @@ pub enum Role {
     Character,
 }
 
-/// The runs of text that hold a word or an identifier. All that is not ASCII is left to [`split`].
-pub fn chunks(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    const IS_INSIDE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut at = 0;
-        while at < table.len() {
-            let byte = at as u8;
-            table[at] =
-                byte.is_ascii_alphanumeric() || !byte.is_ascii() || byte == b'_' || byte == b'-';
-            at += 1;
-        }
-        table
-    };
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(|byte| IS_INSIDE[usize::from(*byte)])?;
-        let length = bytes[start..].iter().position(|byte| !IS_INSIDE[usize::from(*byte)]);
-        end = length.map_or(bytes.len(), |length| start + length);
-        Some((start, &text[start..end]))
-    })
-}
-
 /// Gives each term of a chunk, folded and not yet stemmed, with about where it starts.
 pub fn split(chunk: &str, mut emit: impl FnMut(&str, Role, usize)) {
     if chunk.bytes().all(|byte| byte.is_ascii_lowercase()) {
@@ -201,13 +179,13 @@ mod tests {
 
     fn terms(text: &str) -> String {
         let mut terms = Vec::new();
-        for (_, chunk) in chunks(text) {
-            split(chunk, |term, role, _| match role {
+        super::super::chunks::for_each(text, |start, end| {
+            split(&text[start..end], |term, role, _| match role {
                 Role::Word => terms.push(stem(term).into_owned()),
                 Role::Exact => terms.push(format!("={term}")),
                 Role::Character => {}
             });
-        }
+        });
         terms.join(" ")
     }
 

@@ -17,6 +17,13 @@ pub fn spans(source: &str) -> Vec<Span> {
     if !source.contains(['`', '[']) {
         return spans;
     }
+    // Most items of a file list are one code span, and starting the parser costs more than reading it.
+    let code = source.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    if let Some(code) =
+        code.filter(|code| !code.is_empty() && !code.contains(['`', ' ', '\n', '\r', '\0']))
+    {
+        return vec![Span { range: 0..source.len(), text: code.to_owned(), target: None }];
+    }
     for (event, range) in Parser::new(source).into_offset_iter() {
         let link = spans.last_mut().filter(|last| range.start < last.range.end);
         match (event, link) {
