@@ -136,7 +136,11 @@ problems: Array<string>, repos: unknown[], };
 /**
  * What a brief was built from. Null where that was not read.
  */
-export type BriefSource = { root_dir: FsPath, lane_id: string | null, manifest_hash: string | null, corpus_digest: string | null, exclude: Array<string>, lane_session: LaneSession | null, lane_bindings: LaneBindings | null, repo_aliases: { [key in string]: string }, };
+export type BriefSource = { root_dir: FsPath, lane_id: string | null, manifest_hash: string | null, corpus_digest: string | null, exclude: Array<string>, lane_session: LaneSession | null, lane_bindings: LaneBindings | null, repo_aliases: { [key in string]: string },
+/**
+ * The decisions that the comments of the task's files cite.
+ */
+cited_in_comments: Array<number>, };
 
 export type BriefStatus = "complete" | "partial" | "incomplete" | "no-match";
 

@@ -11,6 +11,16 @@ const calls = {
   '100 x getFileContext': () =>
     Array.from({ length: 100 }, (_, at) => api.getFileContext(model, files[at % files.length])),
 };
+// The reference has none of these.
+if (api.searchProjectMemory) {
+  const task = model.decisions[0].title;
+  Object.assign(calls, {
+    buildSessionBrief: () => api.buildSessionBrief({ rootDir: root, task, files: files.slice(0, 2) }),
+    searchProjectMemory: () => api.searchProjectMemory({ rootDir: root, query: task }),
+    '100 x getDecisionLineage': () =>
+      Array.from({ length: 100 }, (_, at) => api.getDecisionLineage(model, at + 1)),
+  });
+}
 
 const timings = {};
 for (const [name, call] of Object.entries(calls)) {

@@ -8,9 +8,13 @@ import { makeRoot, SIZES } from '../support/make-root.js';
 import { ours } from '../support/packages.js';
 import { assertSameReading } from '../support/parity.js';
 import { contenders, measure, median } from './measure.js';
+import { measureImport, rankTasks, summarize } from './quality.js';
+import { API_RETRIEVALS, RETRIEVALS, timeRetrieval } from './retrieval.js';
 import { API_CALLS, COMMANDS, timeApi, timeCommands } from './workloads.js';
 
 const FLOORS = { addon: { small: 3, usual: 6, large: 10 }, wasm: { small: 1, usual: 2, large: 3 } };
+// The most that the addon may take, in bare Node starts.
+const RETRIEVAL_CEILINGS = { small: 3, usual: 3, large: 12 };
 const ENGINES = Object.keys(FLOORS);
 
 const { values, positionals } = parseArgs({
@@ -60,7 +64,23 @@ function benchSize(size) {
     );
   }
   console.log(`- reference: peak ${peakMb.reference} MB`);
-  compare(API_CALLS, timeApi(roots, scratch));
+  const apiTimings = timeApi(roots, scratch);
+  compare(API_CALLS, apiTimings);
+
+  const retrieval = timeRetrieval(roots, ENGINES, runs, scratch);
+  const cell = (name) => (engine) => {
+    const duration = retrieval[engine][name] ?? apiTimings[engine][name];
+    return RETRIEVALS.includes(name)
+      ? `${ms(duration)} (${times(duration / retrieval.bareMs)} bare)`
+      : ms(duration);
+  };
+  console.log(
+    `Bare Node start: ${ms(retrieval.bareMs)} ms; ceiling for the addon ${RETRIEVAL_CEILINGS[size]}x`,
+  );
+  table(
+    ['ms', ...ENGINES],
+    [...RETRIEVALS, ...API_RETRIEVALS].map((name) => [name, ...ENGINES.map(cell(name))]),
+  );
 }
 
 async function benchCorpus(name, root) {
@@ -77,12 +97,39 @@ async function benchCorpus(name, root) {
   );
 }
 
+async function benchQuality(corpora, names) {
+  const outcomes = {};
+  for (const name of names) outcomes[name] = await rankTasks(join(corpora, name));
+  outcomes.pooled = Object.values(outcomes).flat();
+  const row = ([name, list]) => {
+    const { tasks, topFive, reciprocalRank, noMatch } = summarize(list);
+    return [name, tasks, `${(100 * topFive).toFixed(1)}%`, reciprocalRank.toFixed(3), noMatch];
+  };
+  console.log('## Retrieval (floors, pooled: 91% and 0.82)');
+  table(
+    ['', 'tasks', 'in the first five', 'mean reciprocal rank', 'no-match'],
+    Object.entries(outcomes).map(row),
+  );
+
+  console.log('## Import (floor: 90% of the listed links)\n');
+  for (const name of names) {
+    const { records, decisions, findings, listed, missed, unlisted } = await measureImport(
+      join(corpora, name),
+      join(scratch, `import-${name}`),
+    );
+    console.log(
+      `- ${name}: ${decisions} decisions of ${records} records, ${findings} scan findings,`,
+      `${listed - missed.length} of ${listed} links; missed: ${missed.join(', ') || 'none'}; unlisted: ${unlisted.join(', ') || 'none'}`,
+    );
+  }
+}
+
 console.log(
   `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, seed ${values.seed}, median of ${runs}\n`,
 );
 for (const size of values.sizes.split(',').filter(Boolean)) benchSize(size);
 for (const corpora of positionals.map((folder) => resolve(process.env.INIT_CWD ?? '.', folder))) {
-  for (const name of readdirSync(corpora).filter((name) => existsSync(join(corpora, name, 'root')))) {
-    await benchCorpus(name, join(corpora, name, 'root'));
-  }
+  const names = readdirSync(corpora).filter((name) => existsSync(join(corpora, name, 'root')));
+  for (const name of names) await benchCorpus(name, join(corpora, name, 'root'));
+  await benchQuality(corpora, names);
 }

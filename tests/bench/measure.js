@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ours, reference } from '../support/packages.js';
 
 export const contenders = [
@@ -16,6 +18,12 @@ export function node(engine, args, cwd, temp) {
   const result = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', maxBuffer: 1 << 28 });
   if (result.status !== 0) throw new Error(`${engine}: ${args.join(' ')} failed\n${result.stderr}`);
   return { ms: performance.now() - start, stdout: result.stdout, stderr: result.stderr };
+}
+
+export function bareStart(temp) {
+  const empty = join(temp, 'empty.cjs');
+  writeFileSync(empty, '');
+  return node('', [empty], temp, temp).ms;
 }
 
 export const measure = ({ name, tool }, args, cwd, temp) => node(name, [tool.bin, ...args], cwd, temp).ms;

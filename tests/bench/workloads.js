@@ -3,7 +3,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { contenders, measure, median, node, peakMegabytes } from './measure.js';
+import { bareStart, contenders, measure, median, node, peakMegabytes } from './measure.js';
 
 export const COMMANDS = [
   'start-session',
@@ -54,15 +54,13 @@ export function timeCommands(roots, runs, temp) {
     return Math.max(...commands.map((args) => peakMegabytes(contender, args, root, temp)));
   });
 
-  const empty = join(temp, 'empty.cjs');
-  writeFileSync(empty, '');
   const bare = [];
   for (let number = 1; number <= runs; number++) {
     for (const contender of contenders) {
       for (const args of round(roots[contender.name], number)) {
         samples[contender.name][args[0]].push(measure(contender, args, roots[contender.name], temp));
       }
-      bare.push(node('', [empty], temp, temp).ms);
+      bare.push(bareStart(temp));
     }
   }
   const timings = byContender(({ name }) =>

@@ -14,6 +14,7 @@ pub const DECISIONS: &str = "Decisions made";
 pub const MODELS: &str = "Models used";
 pub const BLOCKERS: &str = "Blockers / open questions";
 pub const NEXT_STEPS: &str = "Next session should start with";
+pub const SECTIONS: [&str; 6] = [WORKED_ON, COMPLETED, DECISIONS, MODELS, BLOCKERS, NEXT_STEPS];
 
 #[derive(Clone, Debug, PartialEq, Serialize, BorshSerialize, BorshDeserialize, TS)]
 pub struct NoteFacts {
@@ -84,8 +85,7 @@ pub fn analyze(
             "not named YYYY-MM-DD-N-title.md",
         ));
     }
-    let sections = [WORKED_ON, COMPLETED, DECISIONS, MODELS, BLOCKERS, NEXT_STEPS];
-    problems.extend(markdown.missing_sections(&sections, Code::SessionMissingSection));
+    problems.extend(markdown.missing_sections(&SECTIONS, Code::SessionMissingSection));
     Ok(facts)
 }
 

@@ -24,7 +24,7 @@ pub struct BriefFlags {
     #[arg(long, value_name = "PATH", value_parser = not_a_flag)]
     claim: Vec<String>,
     /// The most tokens that the brief may take, at least 800 [default: 6000]
-    #[arg(long, value_name = "TOKENS")]
+    #[arg(long, value_name = "TOKENS", value_parser = digits)]
     budget: Option<u64>,
     /// The lane, when several are open
     #[arg(long, value_name = "LANE", value_parser = not_a_flag)]
@@ -44,6 +44,10 @@ pub struct BriefFlags {
 /// `--task --json` lacks its task.
 fn not_a_flag(value: &str) -> std::result::Result<String, &'static str> {
     if value.starts_with("--") { Err("a value cannot start with --") } else { Ok(value.to_owned()) }
+}
+
+fn digits(value: &str) -> std::result::Result<u64, &'static str> {
+    value.parse().ok().filter(|_| !value.starts_with('+')).ok_or("write a whole number in digits")
 }
 
 impl BriefFlags {

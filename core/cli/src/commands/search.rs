@@ -53,7 +53,7 @@ impl Search {
             report.line(format!("  {}\n", hit.excerpt));
         }
         report.line(match (found.results.len(), found.total) {
-            (0, _) => "Nothing in the memory has these words.".to_owned(),
+            (0, _) => "No results.".to_owned(),
             (shown, total) if shown < total => {
                 format!("{shown} of {total} results; --limit shows more.")
             }

@@ -115,6 +115,12 @@ fn continue_session() {
 }
 
 #[test]
+fn import_adr() {
+    let records = "//- adr/0001-a.md\n# A\nSuperseded by 0002\n//- adr/0002-b.md\n# B\n";
+    survives_every_fault(project(&format!("{FILES}{records}"), &[]), "import-adr adr");
+}
+
+#[test]
 fn switch_session() {
     survives_every_fault(
         project(FILES, &[START, "start-session --id other --working-on Other"]),

@@ -14,7 +14,6 @@ use super::unit::Tier;
 use super::{BriefOptions, CONTRACT_VERSION, FOLLOW_UP_CAP, RESERVE_TOKENS, sources};
 use crate::input::{TextList, given};
 use crate::lane::Lane;
-use crate::project::places::Repos;
 use crate::search::ranking::Ranking;
 use crate::search::shelf::{SUCCESSORS_MAY_BE_MISSING, Shelf};
 use crate::search::{self, Library, Query};
@@ -111,16 +110,13 @@ async fn retrieve(
     brief: &mut Brief,
     candidates: &mut Vec<Candidate>,
 ) -> Result<Outlook> {
-    let (project, lane) = (material.project, material.lane.as_ref());
-    let repos =
-        Repos::with_aliases(project, &project.config()?.facts.repos, material.aliases.clone());
-    let (lane_repos, lane_docs) = lane.map_or((&[][..], &[][..]), |context| {
-        (&context.lane.repos, &context.lane.architecture_docs)
-    });
+    let (lane, repos, library) =
+        (material.lane.as_ref(), material.repos()?, Library::of(&shelf.memory));
+    let lane_docs = lane.map_or(&[][..], |context| &context.lane.architecture_docs);
     let files =
-        sources::load(host, project, &repos, &brief.inputs, lane_repos, &material.excludes).await?;
+        sources::load(host, material, &library, &brief.inputs.files, &brief.inputs.claims).await?;
+    brief.source.cited_in_comments = sources::all_cited(&files);
 
-    let library = Library::of(&shelf.memory);
     let query = Query::new(
         &brief.task,
         &files.iter().map(|file| file.place.path.as_str()).collect::<Vec<_>>(),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use vibecompass_format::architecture::{self, ArchitectureFacts, DESCRIPTION, RETRIEVAL_GUIDANCE};
 use vibecompass_format::decision::{Entry, label};
 use vibecompass_format::lineage::{self, Link, RelationKind, reference};
-use vibecompass_format::markdown::Markdown;
+use vibecompass_format::markdown::{self, Markdown};
 use vibecompass_format::note::{self, NoteFacts};
 use vibecompass_format::{hash, text};
 
@@ -172,8 +172,7 @@ fn member(item: &Item, entry: &Entry, role: Role, members: &HashSet<u64>) -> Mem
 
 fn doc(item: &Item, facts: &ArchitectureFacts, found: Match) -> DocUnit {
     let body = Markdown::parse(item.body());
-    let section =
-        |title, longest| body.section_text(title).map(|text| text::shorten(&text, longest));
+    let section = |title, longest| body.section_text(title).map(|text| gist(&text, longest));
     let (description, retrieval_guidance) =
         (section(DESCRIPTION, 600), section(RETRIEVAL_GUIDANCE, 450));
     let sections = [(DESCRIPTION, &description), (RETRIEVAL_GUIDANCE, &retrieval_guidance)];
@@ -200,8 +199,7 @@ fn doc(item: &Item, facts: &ArchitectureFacts, found: Match) -> DocUnit {
 
 fn note(item: &Item, facts: &NoteFacts, found: Match) -> NoteUnit {
     let body = Markdown::parse(item.text);
-    let next_session =
-        body.section_text(note::NEXT_STEPS).map(|text| text::shorten(&text, LONGEST_TEXT));
+    let next_session = body.section_text(note::NEXT_STEPS).map(|text| gist(&text, LONGEST_TEXT));
     NoteUnit {
         path: item.file.path.clone(),
         title: item.title.to_string(),
@@ -212,6 +210,13 @@ fn note(item: &Item, facts: &NoteFacts, found: Match) -> NoteUnit {
         next_session,
         source_hash: item.file.content_hash.clone(),
     }
+}
+
+/// A list of one item needs no mark.
+fn gist(section: &str, longest: usize) -> String {
+    let only_item = markdown::list_item(section)
+        .filter(|item| text::lines(item).skip(1).all(|line| markdown::list_item(line).is_none()));
+    text::shorten(only_item.unwrap_or(section), longest)
 }
 
 /// Drops an excerpt whose matching words the unit's own text has too.

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 use vibecompass_format::decision::{self, label};
 use vibecompass_format::hash;
+use vibecompass_format::markdown::escape;
 use vibecompass_format::yaml::{self, Quoting};
 
 use super::CONTRACT_VERSION;
@@ -17,7 +18,7 @@ const FORMAT: u32 = 1;
 const MOST_INPUTS: usize = 24;
 
 /// The keys that must not change, each with what a change means.
-const BOUND: [(&str, &str); 10] = [
+const BOUND: [(&str, &str); 11] = [
     ("brief_format", "it is in another format"),
     ("contract_version", "it follows another contract version"),
     ("source_root", "it was built from another root"),
@@ -28,6 +29,7 @@ const BOUND: [(&str, &str); 10] = [
     ("exclude", "brief.exclude changed"),
     ("repo_aliases", "the repos pair differently"),
     ("corpus_digest", "the memory changed"),
+    ("cited_in_comments", "the claimed files cite other decisions"),
 ];
 const LANE_BOUND: [(&str, &str); 3] = [
     ("session", "the lane's task or scope changed"),
@@ -51,17 +53,26 @@ pub fn bindings(source: &Source, destination: &FsPath, lane_id: &str) -> Value {
         "exclude": source.exclude,
         "lane_bindings": source.lane_bindings,
         "repo_aliases": aliases,
+        "cited_in_comments": Some(&source.cited_in_comments).filter(|ids| !ids.is_empty()),
     })
 }
 
 /// The whole file. `parts` are maps of the keys after the two versions, in order.
-pub fn with_body(lane_id: &str, parts: [Value; 3], body: &str) -> String {
+pub fn with_body(
+    lane_id: &str,
+    other_root: Option<&FsPath>,
+    parts: [Value; 3],
+    body: &str,
+) -> String {
     let parts = [versions()]
         .into_iter()
         .chain(parts)
         .filter_map(|part| if let Value::Object(map) = part { Some(map) } else { None });
     let keys = yaml::write(&yaml::without_nulls(parts.flatten().collect()), Quoting::AllBut(&[]));
-    let command = format!("vibecompass brief --session {lane_id}");
+    let quoted = |root: &FsPath| escape::one_line(&root.to_string()).replace('\'', "'\\''");
+    let origin =
+        other_root.map(|root| format!(" --source-root '{}'", quoted(root))).unwrap_or_default();
+    let command = format!("vibecompass brief --session {lane_id}{origin}");
     format!(
         "---\n# Generated, and replaced without warning. Do not edit.\n# Check: {command} --check\n# Refresh: {command} --write\n{keys}---\n{body}"
     )

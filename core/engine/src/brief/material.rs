@@ -7,6 +7,7 @@ use vibecompass_format::project::brief::Excludes;
 use super::lane::{LaneContext, digest};
 use super::result::Source;
 use crate::memory::{Scan, Scope};
+use crate::project::places::Repos;
 use crate::search::shelf::{self, Shelf};
 use crate::{Error, ErrorKind, Host, Project, Result};
 
@@ -15,7 +16,7 @@ pub struct Material<'p> {
     pub excludes: Excludes,
     /// Sorted.
     patterns: Vec<String>,
-    pub aliases: IndexMap<String, String>,
+    aliases: IndexMap<String, String>,
     pub lane_id: Option<String>,
     pub lane: Option<LaneContext>,
     pub shelf: Result<Shelf>,
@@ -54,6 +55,14 @@ impl<'p> Material<'p> {
         })
     }
 
+    pub fn repos(&self) -> Result<Repos> {
+        Ok(Repos::with_aliases(
+            self.project,
+            &self.project.config()?.facts.repos,
+            self.aliases.clone(),
+        ))
+    }
+
     pub fn source(&self) -> Source {
         let memory = self.shelf.as_ref().ok().map(|shelf| &shelf.memory);
         let corpus_digest = memory.map(|memory| {
@@ -71,6 +80,7 @@ impl<'p> Material<'p> {
             lane_session: self.lane.as_ref().and_then(LaneContext::session),
             lane_bindings: self.lane.as_ref().map(LaneContext::bindings),
             repo_aliases: self.aliases.clone(),
+            cited_in_comments: Vec::new(),
         }
     }
 }

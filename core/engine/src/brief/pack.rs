@@ -102,7 +102,7 @@ impl Packer {
             };
             if adds_decision(unit) || unit.members().is_empty() {
                 self.brief.units.push(unit.clone());
-            } else {
+            } else if self.brief.units.iter().all(|companion| companion.id != unit.id) {
                 self.brief.covered_by_other_units.push(unit.id.clone());
             }
             self.brief
@@ -203,7 +203,8 @@ impl Packer {
         let shown = self.shown_decisions();
         for Candidate { mut unit, companions } in self.waiting.into_iter().flatten() {
             if is_covered(&unit, &shown) {
-                self.brief.covered_by_other_units.push(unit.id);
+                let is_companion = self.brief.units.iter().any(|shown| shown.id == unit.id);
+                self.brief.covered_by_other_units.extend((!is_companion).then_some(unit.id));
                 continue;
             }
             unit.omitted_reason.get_or_insert(Omission::Budget);

@@ -71,6 +71,8 @@ pub struct Source {
     pub lane_session: Option<LaneSession>,
     pub lane_bindings: Option<Bindings>,
     pub repo_aliases: indexmap::IndexMap<String, String>,
+    /// The decisions that the comments of the task's files cite.
+    pub cited_in_comments: Vec<u64>,
 }
 
 impl Source {
@@ -84,6 +86,7 @@ impl Source {
             lane_session: None,
             lane_bindings: None,
             repo_aliases: indexmap::IndexMap::new(),
+            cited_in_comments: Vec::new(),
         }
     }
 }

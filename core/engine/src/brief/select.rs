@@ -125,7 +125,7 @@ pub fn pick(library: &Library, ranking: &Ranking, task: &Task) -> Picks {
         .map(|items| items.iter().map(|at| tally.take(*at)).collect());
     let is_near = |at: &usize| {
         !is_match
-            && ranking.counts[*at].iter().any(|count| ranking.query.terms[count.term].is_topical)
+            && ranking.counts[*at].iter().any(|count| ranking.query.terms[count.term].is_topical())
     };
     let nearby = order.into_iter().filter(is_near).take(MOST_NEARBY).collect();
     Picks { named, ranked, notes, nearby, is_match, selection, unmatched }
@@ -152,9 +152,7 @@ fn add_signs(library: &Library, task: &Task, tally: &mut Tally) {
     }
     let mut cited: indexmap::IndexMap<usize, (f64, &str)> = indexmap::IndexMap::new();
     for file in task.files {
-        let ids =
-            library.named_in(&file.comments).into_iter().filter_map(|id| library.index_of(id));
-        let items: Vec<usize> = ids.filter(|at| !library.items[*at].text.is_empty()).collect();
+        let items: Vec<usize> = file.cited.iter().filter_map(|id| library.index_of(*id)).collect();
         for at in &items {
             cited.entry(*at).or_insert((0.0, &file.written)).0 +=
                 COMMENT / (items.len() as f64).sqrt();
@@ -215,9 +213,10 @@ fn add_notes_that_made<'a>(
 fn describe_words(ranking: &Ranking, has_topic: bool) -> (Selection, Vec<String>) {
     let terms = &ranking.query.terms;
     let mut topical: Vec<usize> = ranking.topical().collect();
-    topical.sort_by_key(|term| ranking.frequencies[*term]);
+    // A word that the memory lacks is worth a search only in the code, so it comes last.
+    topical.sort_by_key(|term| ranking.frequencies[*term].wrapping_sub(1));
     let words = |keep: &dyn Fn(usize) -> bool| -> Vec<String> {
-        topical.iter().filter(|term| keep(**term)).map(|term| terms[*term].word.clone()).collect()
+        ranking.query.spell(&topical.iter().copied().filter(|term| keep(*term)).collect::<Vec<_>>())
     };
     let is_known = |term: usize| ranking.frequencies[term] > 0;
     let own_words = terms.iter().filter(|term| term.shape == Shape::Word && term.count > 0);

@@ -7,11 +7,11 @@ use vibecompass_format::document::Kind;
 use vibecompass_format::lineage::reference::Evidence;
 use vibecompass_format::project::brief::Excludes;
 
-use super::result::Inputs;
+use super::material::Material;
 use super::unit::{Coverage, CoverageBasis, InputKind};
 use crate::host::EntryKind;
 use crate::project::places::{Place, Repos};
-use crate::search::{Content, Item};
+use crate::search::{Content, Item, Library};
 use crate::{FsPath, Host, Project, Result};
 
 /// A file past either is generated or one of a sweep, and its comments are not read.
@@ -22,21 +22,23 @@ pub struct TaskFile {
     pub written: String,
     pub kind: InputKind,
     pub place: Place,
-    pub comments: String,
+    /// The decisions that its comments cite.
+    pub cited: Vec<u64>,
 }
 
 pub async fn load(
     host: &Host,
-    project: &Project,
-    repos: &Repos,
-    inputs: &Inputs,
-    lane_repos: &[String],
-    excludes: &Excludes,
+    material: &Material<'_>,
+    library: &Library<'_>,
+    files: &[String],
+    claims: &[String],
 ) -> Result<Vec<TaskFile>> {
+    let (project, repos, excludes) = (material.project, material.repos()?, &material.excludes);
+    let lane_repos = material.lane.as_ref().map_or(&[][..], |context| &context.lane.repos);
     let from_here = |written: &&String| project.cwd.resolve(without_position(written));
     let is_in_subfolder = project.cwd != project.root.folder();
-    let here = host.existing(inputs.files.iter().filter(|_| is_in_subfolder), from_here).await?;
-    let kinds = [(&inputs.files, InputKind::File), (&inputs.claims, InputKind::Claim)];
+    let here = host.existing(files.iter().filter(|_| is_in_subfolder), from_here).await?;
+    let kinds = [(files, InputKind::File), (claims, InputKind::Claim)];
     let mut files = Vec::new();
     for (written, kind) in
         kinds.into_iter().flat_map(|(list, kind)| list.iter().map(move |written| (written, kind)))
@@ -50,16 +52,25 @@ pub async fn load(
             written: written.clone(),
             kind,
             place,
-            comments: String::new(),
+            cited: Vec::new(),
         }));
     }
     let located = files.iter_mut().filter_map(|file| Some((repos.location(&file.place)?, file)));
     let (paths, read): (Vec<_>, Vec<_>) = located.take(MOST_FILES_READ).unzip();
     for (file, source) in read.into_iter().zip(read_allowed(host, project, paths, excludes).await?)
     {
-        file.comments = source.map(|source| comments::of(&source)).unwrap_or_default();
+        file.cited = library.named_in(&comments::of(&source.unwrap_or_default()));
+        file.cited
+            .retain(|id| library.decision(*id).is_some_and(|(item, _)| !item.text.is_empty()));
     }
     Ok(files)
+}
+
+/// In rising order.
+pub fn all_cited(files: &[TaskFile]) -> Vec<u64> {
+    let ids: std::collections::BTreeSet<u64> =
+        files.iter().flat_map(|file| file.cited.iter().copied()).collect();
+    ids.into_iter().collect()
 }
 
 /// The text of each that is a file of the project, and is not excluded by its own name or a link's.

@@ -12,7 +12,7 @@ use vibecompass_format::{text, yaml};
 
 use super::material::Material;
 use super::result::{Source, Status};
-use super::{BriefOptions, DEFAULT_BUDGET, build, header, render};
+use super::{BriefOptions, DEFAULT_BUDGET, build, header, render, sources};
 use crate::input::given;
 use crate::lane::{ACTIVE, HANDOFF, Lane, Lanes};
 use crate::search::{Library, shelf};
@@ -245,6 +245,7 @@ impl<'a> Job<'a> {
             ));
         }
         if let Some(source) = &self.other_root {
+            source.parsed_config().map_err(|error| Error::refused(error.message))?;
             let (ours, theirs) =
                 (self.own_lane(host).await?, Lanes::load_records(host, source).await?);
             if theirs
@@ -294,8 +295,17 @@ impl<'a> Job<'a> {
             (None, _) => vec!["its header cannot be read".into()],
             (_, Err(error)) => vec![error.to_warning()],
             (Some(header), Ok((material, shelf))) => {
-                let now = header::bindings(&material.source(), &self.project.root, self.lane_id);
-                header::stale_reasons(header, &now, &Library::of(&shelf.memory))
+                let library = Library::of(&shelf.memory);
+                let claims = material.lane.as_ref().map_or(&[][..], |context| &context.lane.claims);
+                let cited_in_comments = sources::all_cited(
+                    &sources::load(host, material, &library, &[], claims).await?,
+                );
+                let now = header::bindings(
+                    &Source { cited_in_comments, ..material.source() },
+                    &self.project.root,
+                    self.lane_id,
+                );
+                header::stale_reasons(header, &now, &library)
             }
         };
         let header = header.unwrap_or_default();
@@ -348,7 +358,15 @@ impl<'a> Job<'a> {
         let body = brief
             .map_or_else(|| self.stand_in(reason.as_deref().unwrap_or_default()), render::markdown);
         let mut changes = ChangeSet::default();
-        changes.put(self.path(), header::with_body(self.lane_id, keys, &body));
+        changes.put(
+            self.path(),
+            header::with_body(
+                self.lane_id,
+                self.other_root.as_ref().map(|source| &source.root),
+                keys,
+                &body,
+            ),
+        );
         let warnings = lock.commit(host, changes).await?;
         let state = match (is_refused, &reason) {
             (true, _) => State::Refused,

@@ -42,6 +42,7 @@ pub struct Item<'m> {
 
 pub struct Library<'m> {
     pub items: Vec<Item<'m>>,
+    pub(super) boilerplate: Vec<String>,
     decisions: HashMap<u64, usize>,
     mentioned_by: HashMap<u64, Vec<usize>>,
     /// The decision that each record number was imported as.
@@ -148,7 +149,9 @@ impl<'m> Library<'m> {
         for (at, item) in items.iter().enumerate() {
             item.mentions.iter().for_each(|(id, _)| mentioned_by.entry(*id).or_default().push(at));
         }
-        Self { items, decisions, mentioned_by, records: OnceCell::new() }
+        let boilerplate =
+            super::boilerplate::marks(memory.project().map_or(&[], |project| &project.repo_ids));
+        Self { items, boilerplate, decisions, mentioned_by, records: OnceCell::new() }
     }
 
     pub fn index_of(&self, id: u64) -> Option<usize> {

@@ -8,7 +8,7 @@ use super::words::{self, Role};
 
 /// Most chunks recur, so each is split and stemmed once.
 pub struct Matcher<'q, 't> {
-    query: &'q Query,
+    pub query: &'q Query,
     /// Nearly all fit a number, which compares faster than a string.
     short: HashMap<[u64; 2], Known>,
     long: HashMap<&'t str, Known>,

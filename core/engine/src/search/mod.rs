@@ -1,5 +1,6 @@
 //! Ranked search over all the memory's text. The brief uses the same ranking.
 
+mod boilerplate;
 mod chunks;
 mod excerpt;
 mod library;
@@ -109,11 +110,18 @@ pub async fn search(
             successors: successors.map(|successor| label(successor.decision_id)).collect(),
         }
     });
+    let mut warnings = shelf.warnings();
+    warnings.extend(
+        query
+            .terms
+            .is_empty()
+            .then(|| "the query has only words too common to search for".to_owned()),
+    );
     Ok(SearchResults {
         query: text.to_owned(),
         results: results.collect(),
         total: found.len(),
-        warnings: shelf.warnings(),
+        warnings,
     })
 }
 

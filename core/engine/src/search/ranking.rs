@@ -2,7 +2,7 @@
 
 use super::library::{Item, ItemKind, Library};
 use super::matcher::Matcher;
-use super::query::{Query, Shape};
+use super::query::Query;
 
 /// BM25's two constants, for the text and for the title. Repeats count for long in a long record.
 const TEXT: (f64, f64) = (3.0, 0.85);
@@ -35,13 +35,21 @@ pub struct Ranking<'q, 't> {
     pub frequencies: Vec<u32>,
     /// For each term, what finding it is worth.
     pub worth: Vec<f64>,
+    /// The marks of the format that hold terms, each with those terms.
+    pub boilerplate: Vec<(&'t str, Vec<usize>)>,
 }
 
 impl<'q, 't> Ranking<'q, 't> {
     pub fn new(library: &'t Library, query: &'q Query) -> Self {
         let mut matcher = Matcher::new(query);
         let mut slots = vec![usize::MAX; query.terms.len()];
-        let measure = |item: &'t Item| measure(item, &mut matcher, &mut slots);
+        let mut boilerplate = Vec::new();
+        for mark in &library.boilerplate {
+            let mut terms = Vec::new();
+            matcher.scan(mark, |term, _| terms.push(term));
+            boilerplate.extend((!terms.is_empty()).then_some((mark.as_str(), terms)));
+        }
+        let measure = |item: &'t Item| measure(item, &mut matcher, &boilerplate, &mut slots);
         let (counts, lengths): (Vec<Vec<Count>>, Vec<[f64; 2]>) =
             library.items.iter().map(measure).unzip();
 
@@ -79,18 +87,16 @@ impl<'q, 't> Ranking<'q, 't> {
             library.items.iter().zip(&counts).zip(&lengths).map(score).collect();
         let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         scores.iter_mut().for_each(|score| *score /= best);
-        Self { query, matcher, scores, counts, lengths, frequencies, worth }
+        Self { query, matcher, scores, counts, lengths, frequencies, worth, boilerplate }
     }
 
     /// The words of the query's text that an item has, the most telling first.
     pub fn matched_words(&self, item: usize) -> Vec<String> {
-        let is_word = |term: &usize| {
-            self.query.terms[*term].shape == Shape::Word && self.query.terms[*term].count > 0
-        };
+        let is_word = |term: &usize| self.query.terms[*term].is_topical();
         let mut terms: Vec<usize> =
             self.counts[item].iter().map(|count| count.term).filter(is_word).collect();
         terms.sort_by(|a, b| self.worth[*b].total_cmp(&self.worth[*a]).then(a.cmp(b)));
-        terms.into_iter().map(|term| self.query.terms[term].word.clone()).collect()
+        self.query.spell(&terms)
     }
 }
 
@@ -98,6 +104,7 @@ impl<'q, 't> Ranking<'q, 't> {
 fn measure<'t>(
     item: &'t Item,
     matcher: &mut Matcher<'_, 't>,
+    boilerplate: &[(&str, Vec<usize>)],
     slots: &mut [usize],
 ) -> (Vec<Count>, [f64; 2]) {
     let mut counts: Vec<Count> = Vec::new();
@@ -120,6 +127,20 @@ fn measure<'t>(
         .strip_prefix("architecture/")
         .map_or("", |name| &name[..name.len() - ".md".len()]);
     let lengths = [scan(item.text, false), scan(&item.title, true) + scan(name, true)];
+    for (mark, terms) in boilerplate {
+        let times = item.text.matches(mark).count() as u32;
+        for term in terms.iter().filter(|_| times > 0) {
+            if let Some(count) = counts.get_mut(slots[*term]).filter(|count| count.term == *term) {
+                count.in_text = count.in_text.saturating_sub(times);
+            }
+        }
+    }
+    counts.retain(|count| count.in_text + count.in_title > 0);
+    // A generic word may order what was found, and finds nothing.
+    let terms = &matcher.query.terms;
+    if counts.iter().all(|count| terms[count.term].is_generic) {
+        counts.clear();
+    }
     (counts, lengths.map(f64::from))
 }
 

@@ -8,6 +8,8 @@ use super::words;
 const CANDIDATES: usize = 20;
 /// In words.
 const SHORT_TEXT: f64 = 500.0;
+/// The share of a text that its subject takes, at the least.
+const DENSE: f64 = 0.012;
 
 impl Ranking<'_, '_> {
     pub fn has_topic(&self) -> bool {
@@ -18,7 +20,7 @@ impl Ranking<'_, '_> {
 
     /// The indexes of the words that name the subject.
     pub fn topical(&self) -> impl Iterator<Item = usize> {
-        (0..self.query.terms.len()).filter(|term| self.query.terms[*term].is_topical)
+        (0..self.query.terms.len()).filter(|term| self.query.terms[*term].is_topical())
     }
 
     /// Whether few enough items have the term for it to tell them apart.
@@ -31,15 +33,16 @@ impl Ranking<'_, '_> {
         let is_chance =
             self.frequencies[term] == 0 && words::is_unspaced(&self.query.terms[term].word);
         ranking::rarity(self.frequencies[term], self.scores.len()).sqrt()
-            * if is_chance { 0.3 } else { 1.0 }
+            * if is_chance { 0.6 } else { 1.0 }
     }
 
     /// However many of the other words are unknown, an item is about the subject if it has most of
-    /// them, or some in a way that is no accident: in its title, side by side, over and over, or in great number.
+    /// them, or has some in a way that is no accident: in its title, side by side, over and over,
+    /// or in great number.
     fn is_about(&self, item: usize, total: f64) -> bool {
         let (terms, counts) = (&self.query.terms, &self.counts[item]);
         let words: Vec<&Count> =
-            counts.iter().filter(|count| terms[count.term].is_topical).collect();
+            counts.iter().filter(|count| terms[count.term].is_topical()).collect();
         let missing = self.topical().count() - words.len();
         // One mention in a long text says less than one in a short text.
         let weight = |count: &Count| match count.in_title {
@@ -50,12 +53,31 @@ impl Ranking<'_, '_> {
             words.iter().map(|count| weight(count) * self.importance(count.term)).sum::<f64>()
                 / total;
 
-        let titled: Vec<&&Count> = words.iter().filter(|count| count.in_title > 0).collect();
         let is_rare =
             |term: usize| self.frequencies[term] as usize <= (self.scores.len() / 12).max(1);
-        let is_named = titled.iter().any(|count| is_rare(count.term) && count.in_text >= 8)
+        let is_short = self.lengths[item][0] <= SHORT_TEXT;
+        let titled: Vec<&Count> = counts
+            .iter()
+            .filter(|count| {
+                count.in_title > 0
+                    && (terms[count.term].is_topical() || terms[count.term].names_file)
+            })
+            .collect();
+        let is_subject = |count: &&Count| {
+            // A Vietnamese word is two syllables, and one alone means little.
+            let word = &terms[count.term].word;
+            let is_syllable =
+                !word.is_ascii() && !words::is_unspaced(word) && word.chars().count() <= 6;
+            let recurs =
+                count.in_text >= 2 && f64::from(count.in_text) >= DENSE * self.lengths[item][0];
+            recurs && self.is_distinctive(count.term) && !is_syllable
+        };
+        let is_named = titled.iter().any(is_subject)
             || (titled.len() >= 2 && titled.iter().any(|count| self.is_distinctive(count.term)))
-            || (titled.len() == 1 && missing == 1);
+            || (missing == 1
+                && words
+                    .iter()
+                    .any(|count| count.in_title > 0 || (is_short && is_rare(count.term))));
         let phrases: u32 = counts
             .iter()
             .filter(|count| self.is_telling(count.term))
@@ -74,7 +96,7 @@ impl Ranking<'_, '_> {
     fn is_telling(&self, term: usize) -> bool {
         let terms = &self.query.terms;
         let is_compound = match terms[term].shape {
-            Shape::Phrase(first, second) => terms[first].is_topical && terms[second].is_topical,
+            Shape::Phrase(first, second) => terms[first].is_topical() && terms[second].is_topical(),
             Shape::Exact => terms[term].word.is_ascii(),
             Shape::Word => false,
         };

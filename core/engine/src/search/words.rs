@@ -13,8 +13,8 @@ pub enum Role {
     Word,
     /// A more exact form of its words: a whole identifier, or a word with its accents.
     Exact,
-    /// One character of a longer run in a script without spaces. A query asks for it only alone.
-    Character,
+    /// Found by a query for it alone: `oauth` of `oauth2`, or one character of a Chinese word.
+    Piece,
 }
 
 /// Gives each term of a chunk, folded and not yet stemmed, with about where it starts.
@@ -38,7 +38,7 @@ pub fn split(chunk: &str, mut emit: impl FnMut(&str, Role, usize)) {
             Class::Unspaced if run.len() == 1 => emit(&text_of(run), Role::Word, run[0].0),
             Class::Unspaced => {
                 run.windows(2).for_each(|pair| emit(&text_of(pair), Role::Word, pair[0].0));
-                run.chunks(1).for_each(|one| emit(&text_of(one), Role::Character, one[0].0));
+                run.chunks(1).for_each(|one| emit(&text_of(one), Role::Piece, one[0].0));
             }
             Class::Spaced => {
                 let (mut whole, mut count) = (String::new(), 0);
@@ -48,6 +48,10 @@ pub fn split(chunk: &str, mut emit: impl FnMut(&str, Role, usize)) {
                     // Tested with its accents, since Vietnamese `thẻ` is not `the`.
                     if !is_stop_word(&lower) {
                         emit(&folded, Role::Word, part[0].0);
+                    }
+                    let name = folded.trim_end_matches(|c: char| c.is_ascii_digit());
+                    if (3..folded.len()).contains(&name.len()) {
+                        emit(name, Role::Piece, part[0].0);
                     }
                     if folded != lower {
                         emit(&lower, Role::Exact, part[0].0);
@@ -141,13 +145,16 @@ pub fn spelled_out(word: &str) -> &str {
         "param" | "params" => "parameter",
         "postgres" => "postgresql",
         "repo" | "repos" => "repository",
-        "apis" => "api",
         _ => word,
     }
 }
 
 pub fn stem(word: &str) -> Cow<'_, str> {
-    Stemmer::create(Algorithm::English).stem(word)
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    // The stemmer takes `jwts` and `skus` for singular.
+    let acronym =
+        word.strip_suffix('s').filter(|bare| matches!(bare.len(), 3 | 4) && !bare.ends_with('s'));
+    acronym.filter(|_| stem == word).map_or(stem, Cow::from)
 }
 
 #[rustfmt::skip]
@@ -165,12 +172,22 @@ fn is_stop_word(word: &str) -> bool {
     )
 }
 
-/// Whether a stem says that there is work to do, and nothing of its subject.
-pub fn is_generic(stem: &str) -> bool {
-    let stems = "add allow better bug build chang check chore clean code creat enabl ensur feat featur \
-        fix get handl help implement improv investig issu let look make need new now pleas problem \
-        refactor remov rework rewrit set support task tri updat use want way work write";
-    stems.split(' ').any(|generic| generic == stem)
+/// Whether a word says that there is work to do, and nothing of its subject.
+pub fn is_generic(word: &str) -> bool {
+    const STEMS: &str = "add again allow better broken bug build chang check chore clean code creat down enabl \
+        ensur feat featur fix get handl help implement improv investig issu let look make need new now pleas \
+        problem refactor remov revisit rework rewrit set support task tidi today tri updat upgrad use want way \
+        work write wrong yesterday";
+    const VIETNAMESE: &str = "chúng ta tôi cần của và là các những cho với trong để được không có một này khi thêm sửa lỗi hãy";
+    const UNSPACED: &str = "需要 问题 修复 添加 增加 修改 实现 支持 功能 可以 错误 修正 追加 変更 実装 問題 対応 バグ 수정 추가 구현";
+    // Japanese writes its grammar in hiragana.
+    let is_particle =
+        |c| ('ぁ'..='ゟ').contains(&c) || "的了是我们你把和太吗呢请这那很".contains(c);
+    let is_among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    is_among(STEMS, &stem(word))
+        || is_among(VIETNAMESE, word)
+        || is_among(UNSPACED, word)
+        || word.contains(is_particle)
 }
 
 #[cfg(test)]
@@ -183,7 +200,7 @@ mod tests {
             split(&text[start..end], |term, role, _| match role {
                 Role::Word => terms.push(stem(term).into_owned()),
                 Role::Exact => terms.push(format!("={term}")),
-                Role::Character => {}
+                Role::Piece => {}
             });
         });
         terms.join(" ")
@@ -196,6 +213,11 @@ mod tests {
             terms("src/rate-limits.ts of the URLs NaN"),
             "src rate limit =ratelimits ts url nan"
         );
+    }
+
+    #[test]
+    fn plural_acronyms_are_their_singulars() {
+        assert_eq!(terms("JWTs SKUs APIs class status"), "jwt sku api class status");
     }
 
     #[test]

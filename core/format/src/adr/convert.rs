@@ -8,7 +8,8 @@ use super::rewrite::Rewriter;
 use super::{Catalog, Record};
 use crate::decision::staged::{StagedEntry, StagedError};
 use crate::decision::{self, Entry, Log};
-use crate::lineage::{self, IMPORTED_FROM, prose};
+use crate::lineage::prose::{self, Statement};
+use crate::lineage::{self, Extent, IMPORTED_FROM};
 use crate::markdown::{self, Line, inline};
 use crate::{js, text};
 
@@ -23,6 +24,8 @@ pub struct Converted {
     body: String,
     /// Whether its status says that it was ever in force.
     is_adopted: bool,
+    /// Whether its status says that it is superseded.
+    pub is_superseded: bool,
     /// Those of its headers first.
     declarations: Vec<Declaration>,
     /// The numbers that it cites, and that name no record or more than one.
@@ -69,10 +72,8 @@ pub fn convert(
         rationale.as_deref().or(Some(SEE_BELOW)),
     )?;
 
-    let status = layout
-        .values("status")
-        .find_map(|value| js::non_blank(value.split("\n\n").next()?.split("<!--").next()?));
-    if let Some(status) = status {
+    let status = layout.status();
+    if let Some(status) = &status {
         head.add_field("Status", &text::shorten(status, 200));
     }
     let name = record.path.replace('[', "\\[").replace(']', "\\]");
@@ -82,14 +83,23 @@ pub fn convert(
         date: record.date.clone().unwrap_or("not stated in the record".into()),
         head,
         body: body(&layout, &record.title),
-        is_adopted: status.is_none_or(prose::is_adopted),
+        is_adopted: status.as_deref().is_none_or(prose::is_adopted),
+        is_superseded: status.is_some_and(|status| {
+            text::strip_prefix_any_case(status.trim_start_matches('*'), "supers").is_some()
+        }),
         declarations: declarations::read(&layout, id),
         unplaced: rewriter.unplaced.into_iter().collect(),
     };
     let draft = converted.to_entry(&[]);
     let stated =
         Log::parse(&draft).entries.iter().flat_map(lineage::statements_of).collect::<Vec<_>>();
-    let own = stated.into_iter().filter(|statement| !statement.is_undergone);
+    // In the text, `superseded by` is about this record only where it says so.
+    let is_of_self = |statement: &Statement| {
+        statement.link.excerpt.as_deref().is_some_and(|clause| clause.starts_with("This "))
+            && statement.link.extent != Some(Extent::Partial)
+    };
+    let own =
+        stated.into_iter().filter(|statement| !statement.is_undergone || is_of_self(statement));
     converted
         .declarations
         .extend(own.filter_map(|statement| Declaration::from_statement(id, statement)));
@@ -223,12 +233,12 @@ fn body(layout: &Layout, title: &str) -> String {
     if let Some(frontmatter) = layout.frontmatter {
         let fence =
             "`".repeat(frontmatter.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        out = format!("{fence}yaml\n{frontmatter}{fence}\n\n");
+        out = format!("{fence}\n{frontmatter}{fence}\n\n");
     }
     let (mut text, mut done) = (String::new(), 0);
     for (at, heading) in layout.headings.iter().enumerate() {
         text.push_str(&source[done..lines[heading.lines.start].start]);
-        if at > 0 || !heading.title.ends_with(title) {
+        if at > 0 || layout.title().is_none() || !heading.title.ends_with(title) {
             text.extend([&"#".repeat((heading.level + 2).clamp(4, 6)), " ", heading.title]);
         }
         done = lines[heading.lines.end - 1].end();

@@ -24,7 +24,12 @@ const HEADERS: [(&str, &str); 14] = [
     ("amended in part by", "Partly amended by"),
 ];
 /// In running text these verbs may mean anything. In a status they declare.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 12] = [
+    ("superseded → D-", "superseded by D-"),
+    ("deprecated in favour of", "superseded by"),
+    ("deprecated in favor of", "superseded by"),
+    ("superseded (D-", "superseded by D-"),
+    ("superseded: D-", "superseded by D-"),
     ("replaces", "supersedes"),
     ("replaced by", "superseded by"),
     ("obsoletes", "supersedes"),
@@ -52,11 +57,15 @@ impl Declaration {
     ) -> Option<Self> {
         let (newer, older) =
             if is_undergone { (link.target, own_id) } else { (own_id, link.target) };
+        let has_exception = link.excerpt.as_ref().is_some_and(|clause| {
+            [" except ", " where ", " only"].iter().any(|limit| clause.contains(limit))
+        });
         (link.kind.is_succession() && newer != older).then_some(Self {
             newer,
             older,
             kind: link.kind,
-            is_partial: matches!(link.extent, Some(Extent::Partial | Extent::Scoped)),
+            is_partial: matches!(link.extent, Some(Extent::Partial | Extent::Scoped))
+                || has_exception,
             scope: link.scope,
             is_acknowledged: is_undergone,
         })
@@ -78,8 +87,8 @@ pub(super) fn read(layout: &Layout, own_id: u64) -> Vec<Declaration> {
         |key: &str| matches!(key, "links" | "more information") || key.starts_with("related");
     let links = layout.section(is_links).unwrap_or_default().iter().filter_map(|line| {
         let item = crate::markdown::list_item(line.text).unwrap_or(line.text);
-        let first = item.trim_start_matches('*').split([' ', ':', '*']).next()?.to_lowercase();
-        HEADERS.iter().any(|(key, _)| key.starts_with(&first) && first.len() > 5).then_some(item)
+        let first = item.trim_start_matches('*').split([' ', ':', '*']).next()?;
+        is_lineage_verb(first).then_some(item)
     });
     let preamble = layout.preamble.chunk_by(|above, line| line.number == above.number + 1);
     let remarks = layout
@@ -91,10 +100,46 @@ pub(super) fn read(layout: &Layout, own_id: u64) -> Vec<Declaration> {
         .chain(remarks.map(|(_, value)| value.as_str()))
         .chain(preamble.map(|lines| layout.text_of(lines)))
         .chain(links)
-        .map(|notice| {
-            notice.lines().map(|line| line.trim_start_matches('>')).collect::<Vec<_>>().join("\n")
-        });
+        .map(as_sentences);
     headers.chain(notices).flat_map(|text| declared_in(&text, own_id)).collect()
+}
+
+/// A status is a few lines with no full stops: `~~Accepted~~ Superseded by 8`, then `Amends 3`.
+fn as_sentences(notice: &str) -> String {
+    let is_state = |word: &str| {
+        let is_quoted = word.contains(['"', '“', '`']);
+        let word = word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        !is_quoted
+            && ["", "accepted", "rejected", "deprecated", "active", "obsolete"]
+                .contains(&word.as_str())
+    };
+    let visible: String = notice
+        .split("<!--")
+        .enumerate()
+        .map(
+            |(at, part)| {
+                if at == 0 { part } else { part.split_once("-->").map_or("", |(_, rest)| rest) }
+            },
+        )
+        .collect();
+    let lines = visible.lines().map(|line| {
+        let line = line.trim_start_matches('>');
+        let rest = line
+            .split(' ')
+            .find(|word| !is_state(word))
+            .map_or("", |word| &line[text::offset_in(line, word)..]);
+        let verb = rest.trim_start_matches('*').split([' ', ':', '*']).next().unwrap_or_default();
+        let opens = rest.len() < line.len() && !line.starts_with(' ')
+            || verb.starts_with(char::is_uppercase);
+        if opens && is_lineage_verb(verb) { format!("\n{rest}") } else { line.to_owned() }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn is_lineage_verb(word: &str) -> bool {
+    HEADERS
+        .iter()
+        .any(|(key, _)| key.split(' ').next().is_some_and(|verb| verb.eq_ignore_ascii_case(word)))
 }
 
 /// Split at bullets, and at `;` outside brackets.

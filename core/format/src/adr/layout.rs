@@ -7,6 +7,9 @@ use crate::markdown::{self, Line, Markdown};
 use crate::yaml::{self, Value};
 use crate::{js, text};
 
+const SECTIONS: [&str; 8] =
+    ["status", "context", "decision", "date", "title", "summary", "introduction", "metadata"];
+
 pub struct Layout<'a> {
     pub frontmatter: Option<&'a str>,
     pub body: Markdown<'a>,
@@ -26,10 +29,17 @@ pub struct Heading<'a> {
 
 impl<'a> Layout<'a> {
     pub fn parse(source: &'a str) -> Self {
-        let doc = Doc::split(source).ok();
-        let body = Markdown::parse_forgiving(doc.as_ref().map_or(source, |doc| doc.body));
-        let frontmatter = doc.map(|doc| doc.frontmatter);
-        let headings = (0..body.lines.len()).filter_map(|at| heading_at(&body.lines, at)).collect();
+        let (frontmatter, body) = split_frontmatter(source);
+        let body = Markdown::parse_forgiving(body);
+        let mut is_in_comment = false;
+        let headings = (0..body.lines.len()).filter_map(|at| {
+            let (line, was_in_comment) = (body.lines[at], is_in_comment);
+            is_in_comment = (is_in_comment || line.text.starts_with("<!--"))
+                && !line.is_fenced
+                && !line.text.contains("-->");
+            heading_at(&body.lines, at).filter(|_| !was_in_comment)
+        });
+        let headings = headings.collect();
         let mut layout =
             Self { frontmatter, body, headings, headers: Vec::new(), preamble: Vec::new() };
         layout.read_frontmatter();
@@ -39,11 +49,24 @@ impl<'a> Layout<'a> {
 
     /// The heading that names the record, if the first one does.
     pub fn title(&self) -> Option<&Heading<'a>> {
+        let is_titled = self.headers.iter().any(|(key, _)| key == "title");
         let is_section = |first: &Heading| {
-            ["status", "context", "decision", "date", "title", "summary"]
-                .contains(&&*key(first.title))
+            let key = key(first.title);
+            first.title.starts_with(char::is_alphabetic)
+                && ((is_titled && first.level > 1)
+                    || SECTIONS.contains(&key.as_str())
+                    || key.starts_with("context and "))
         };
         self.headings.first().filter(|first| !is_section(first))
+    }
+
+    /// Its first line, less what is struck out or a comment.
+    pub fn status(&self) -> Option<String> {
+        self.values("status").find_map(|value| {
+            let first = value.split("\n\n").next()?.split("<!--").next()?;
+            let standing: String = first.split("~~").step_by(2).collect();
+            js::non_blank(&standing).filter(|status| !status.starts_with('|')).map(str::to_owned)
+        })
     }
 
     /// The lines under the first heading that passes, up to the next one of its level.
@@ -84,7 +107,10 @@ impl<'a> Layout<'a> {
                     |(name, value): (&String, _)| (key(name), yaml::text_list(value).join("; "));
                 self.headers.extend(fields.iter().map(header));
             }
-            _ => self.headers.extend(text::lines(source).filter_map(header)),
+            _ => self.headers.extend(text::lines(source).filter_map(|line| {
+                let (name, value) = line.split_once(['=', ':'])?;
+                Some((key(name), js::trim(value).trim_matches(['"', '\'']).to_owned()))
+            })),
         }
     }
 
@@ -99,12 +125,21 @@ impl<'a> Layout<'a> {
             self.section(|key| matches!(key, "metadata" | "meta" | "header")).unwrap_or_default();
         let lines: Vec<Line> =
             top.chain(metadata.iter().copied()).filter(|line| !line.is_fenced).collect();
+        // A date or a table may stand under the status too.
+        let under_status = self.section(|key| key == "status").unwrap_or_default().to_vec();
+        self.headers.extend(columns(&lines).into_iter().chain(columns(&under_status)));
+        self.headers.extend(
+            under_status
+                .iter()
+                .filter_map(|line| header(line.text))
+                .filter(|(key, _)| key == "date"),
+        );
         let mut wrapped_at = 0;
         for line in lines {
             let item = markdown::list_item(line.text);
             let is_nested = line.text.starts_with(js::is_space);
             match (header(line.text).filter(|_| !is_nested), self.headers.last_mut()) {
-                (Some(header), _) => self.headers.push(header),
+                (Some(_), _) => self.headers.extend(line.text.split(" · ").filter_map(header)),
                 (None, Some((_, value)))
                     if line.number == wrapped_at
                         && (is_nested || item.is_none() || value.is_empty()) =>
@@ -124,6 +159,36 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// YAML between `---` lines, or TOML between `+++` lines, and the rest.
+pub fn split_frontmatter(source: &str) -> (Option<&str>, &str) {
+    let toml = source.strip_prefix("+++\n").and_then(|rest| rest.split_once("+++\n"));
+    let parts = toml.or_else(|| Doc::split(source).ok().map(|doc| (doc.frontmatter, doc.body)));
+    parts.map_or((None, source), |(frontmatter, body)| (Some(frontmatter), body))
+}
+
+fn is_column_name(cell: &str) -> bool {
+    matches!(&*key(cell), "status" | "date" | "author" | "authors" | "deciders" | "owner")
+}
+
+/// The headers of a table that has their names in one row and their values in the last.
+fn columns(lines: &[Line]) -> Vec<(String, String)> {
+    let rows: Vec<Vec<&str>> = lines
+        .iter()
+        .filter(|line| line.text.starts_with('|'))
+        .map(|line| js::trim(line.text).trim_matches('|').split('|').collect())
+        .collect();
+    match &rows[..] {
+        [names, _, .., values] if names.iter().filter(|name| is_column_name(name)).count() > 1 => {
+            names
+                .iter()
+                .zip(values)
+                .map(|(name, value)| (key(name), js::trim(value).to_owned()))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// `Superseded-By`, `supersededBy` and `2. **Superseded by:**` are one key.
 fn key(written: &str) -> String {
     let spaced = written.replace("dBy", "d by").to_lowercase();
@@ -138,7 +203,10 @@ fn key(written: &str) -> String {
 fn header(line: &str) -> Option<(String, String)> {
     let line = js::trim(markdown::list_item(line).unwrap_or(line));
     let (name, value) = match line.strip_prefix('|') {
-        Some(row) => row.trim_end_matches('|').split_once('|')?,
+        Some(row) => row
+            .trim_end_matches('|')
+            .split_once('|')
+            .filter(|(_, value)| !value.contains('|') && !is_column_name(value))?,
         None => line.split_once(':')?,
     };
     let is_name = name.chars().all(|c| c.is_alphabetic() || " *_-:()".contains(c))

@@ -7,6 +7,9 @@ use crate::{js, text};
 /// After these, a bare number is a record's.
 const VERBS: [&str; 5] = ["supersed", "superced", "amend", "replac", "obsolet"];
 
+/// Before these, a number is a count.
+const COUNTED: [&str; 8] = ["others", "other", "more", "times", "days", "weeks", "months", "years"];
+
 pub struct Mention {
     /// With the keyword, if there is one.
     pub span: Range<usize>,
@@ -53,15 +56,20 @@ pub fn find(source: &str) -> Vec<Mention> {
         // `ADR 12 and 3 others` lists one record.
         let ends_phrase = !rest.trim_start_matches(' ').starts_with(char::is_alphabetic)
             || [" and ", " or "].iter().any(|joiner| rest.starts_with(joiner));
+        let next_word =
+            rest.strip_prefix(' ').and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
+        let is_count = !is_padded && next_word.is_some_and(|word| COUNTED.contains(&word));
         let is_listed = mentions.last().is_some_and(|last| {
             let gap = &source[last.span.end..start];
-            gap.len() < 16
-                && is_joiner(gap)
-                && (is_padded
-                    || is_plural
-                    || (ends_phrase && (gap.len() > 1 || gap == "/" || gap == ",")))
+            let closes_list = (is_plural && gap != ", ") || (gap == " and " && !is_count);
+            let is_likely = is_padded
+                || closes_list
+                || (ends_phrase && (is_plural || !matches!(gap, "-" | "–")));
+            gap.len() < 16 && (is_joiner(gap) || (is_plural && gap == " to ")) && is_likely
         });
-        if labelled.is_some() {
+        if is_count && word[..word.len() - rest.len()].contains(' ') {
+            continue;
+        } else if labelled.is_some() {
             is_plural = word[3..].starts_with('s');
         } else if !is_listed {
             let verb = lineage_verb(&source[..start]);
@@ -74,7 +82,10 @@ pub fn find(source: &str) -> Vec<Mention> {
         // `ADR [12]`
         let closes = source[start..at].contains('[') && rest.starts_with(']');
         at += usize::from(closes);
-        mentions.push(Mention { span: start..at, number });
+        mentions.push(Mention {
+            span: start - usize::from(source[..start].ends_with('#'))..at,
+            number,
+        });
     }
     mentions
 }

@@ -2,7 +2,8 @@
 
 use crate::text;
 
-const INDEXES: [&str; 6] = ["readme", "index", "_index", "summary", "toc", "contents"];
+const INDEXES: [&str; 9] =
+    ["log", "decision-log", "adr-log", "readme", "index", "_index", "summary", "toc", "contents"];
 
 pub struct Name<'a> {
     /// The file's name less its extension, or that of a folder that holds just this record.
@@ -31,9 +32,11 @@ impl<'a> Name<'a> {
 
     fn parse(stem: &'a str) -> Self {
         let is_gap = |c: char| matches!(c, '-' | '_' | ' ' | '.');
+        // Any prefix may stand before `ADR`, as in `PAY-ADR-0017`.
+        let keyword = stem.find("ADR-").map_or(stem, |at| &stem[at..]);
         let prefix = ["adr", "decision", "dr"]
             .iter()
-            .find_map(|prefix| text::strip_prefix_any_case(stem, prefix));
+            .find_map(|prefix| text::strip_prefix_any_case(keyword, prefix));
         let rest = prefix.unwrap_or(stem).trim_start_matches(is_gap);
         let (number, date, slug) = match (text::split_date(rest), text::split_digits(rest)) {
             (Some((date, slug)), _) if text::is_calendar_date(date) => {
@@ -61,19 +64,24 @@ impl<'a> Name<'a> {
 
     pub fn is_index(&self) -> bool {
         self.number.unwrap_or(0) == 0
+            && self.date.is_none()
             && INDEXES.iter().any(|name| self.slug.eq_ignore_ascii_case(name))
     }
 
-    /// `0005-use-a-template-engine.md` is a record.
-    pub fn is_template(&self) -> bool {
-        let lower = self.slug.to_lowercase();
-        let words: Vec<&str> =
-            lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let is_stock = |word: &&str| {
-            "template adr madr decision record nygard short long full minimal bare new x xx xxx xxxx nnn nnnn"
-                .split(' ')
-                .any(|stock| stock == *word)
-        };
-        words.contains(&"template") && words.iter().all(is_stock)
+    /// `NNNN-title.md`, `YYYY-MM-DD-x.md`.
+    pub fn is_pattern(&self) -> bool {
+        let lower = self.stem.to_lowercase();
+        ["nnn", "xxx", "yyyy"].iter().any(|mark| lower.trim_start_matches("adr-").starts_with(mark))
     }
+}
+
+/// Whether a name or a title says "template" and little else. `Use a template engine` does not.
+pub fn says_template(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let stock =
+        "template adr madr architecture decision record nygard short long full minimal bare new";
+    words.contains(&"template")
+        && words.iter().all(|word| stock.split(' ').any(|stock| stock == *word))
 }

@@ -1,6 +1,7 @@
 //! One file of the folder, as a decision record.
 
 use super::layout::Layout;
+use super::name::says_template;
 use super::{Name, mention};
 use crate::{js, text};
 
@@ -32,33 +33,16 @@ impl<'a> Record<'a> {
     pub fn parse(path: &'a str, name: Name<'a>, source: &str) -> Result<Self, NotARecord> {
         let text = text::with_lf(text::without_bom(source)).into_owned();
         let layout = Layout::parse(&text);
-        let heading = layout.title().map(|heading| heading.title);
-        let titles = heading
-            .into_iter()
-            .chain(layout.values("title").filter_map(|value| value.lines().next()));
-        let titles: Vec<_> = titles.map(|title| split_title(title, name.number)).collect();
+        let stated = layout.values("title").filter_map(|value| value.lines().next());
+        let headed = layout.title().map(|heading| heading.title).into_iter();
+        let titles: Vec<_> =
+            headed.chain(stated).map(|title| split_title(title, name.number)).collect();
         let is_generic = |title: &str| {
             title.is_empty() || title.eq_ignore_ascii_case("Architecture Decision Record")
         };
         let title = titles.iter().map(|(_, title)| *title).find(|title| !is_generic(title));
         let number = name.number.or_else(|| titles.iter().find_map(|(number, _)| *number));
-        let decides = layout.values("status").next().is_some()
-            || layout.section(|key| key.starts_with("decision")).is_some();
-        let is_in_templates = path
-            .split('/')
-            .any(|folder| matches!(folder.trim_matches('_'), "template" | "templates"));
-        let is_unfilled = number.unwrap_or(0) == 0 && title.is_some_and(is_placeholder);
-        match () {
-            () if name.is_index() => return Err(NotARecord::Index),
-            () if name.is_template() || is_unfilled || (is_in_templates && number.is_none()) => {
-                return Err(NotARecord::Template);
-            }
-            () if js::non_blank(&text).is_none() => return Err(NotARecord::Empty),
-            () if number.is_none() && !name.is_serial() && !decides => {
-                return Err(NotARecord::Unrecognized);
-            }
-            () => {}
-        }
+        check_is_record(path, &name, &layout, number, title)?;
         let from_name = || {
             text::capitalized(
                 &js::non_blank(name.slug).unwrap_or(name.stem).replace(['-', '_'], " "),
@@ -72,19 +56,57 @@ impl<'a> Record<'a> {
     }
 }
 
+fn check_is_record(
+    path: &str,
+    name: &Name,
+    layout: &Layout,
+    number: Option<u64>,
+    title: Option<&str>,
+) -> Result<(), NotARecord> {
+    let decides = layout.status().is_some()
+        || layout.section(|key| matches!(key, "decision" | "decision outcome")).is_some();
+    let is_numbered = number.unwrap_or(0) > 0;
+    let is_blank_form = title.is_none_or(|title| says_template(title) || is_placeholder(title));
+    let is_in_templates =
+        path.split('/').any(|folder| matches!(folder.trim_matches('_'), "template" | "templates"));
+    let is_template = name.is_pattern()
+        || (says_template(name.slug) && (!is_numbered || is_blank_form))
+        || (name.slug.starts_with("template") && (!name.is_serial() || is_blank_form))
+        || (!is_numbered
+            && name.date.is_none()
+            && (is_in_templates || title.is_some_and(is_placeholder)));
+    // `2023-retro.md` starts with a year.
+    let is_serial =
+        name.date.is_some() || number.is_some_and(|number| !(1990..2100).contains(&number));
+    if name.is_index() && !(decides && path.contains('/')) {
+        Err(NotARecord::Index)
+    } else if is_template {
+        Err(NotARecord::Template)
+    } else if layout.body.lines.is_empty() && layout.frontmatter.is_none() {
+        Err(NotARecord::Empty)
+    } else if is_serial || decides {
+        Ok(())
+    } else {
+        Err(NotARecord::Unrecognized)
+    }
+}
+
 /// The number in `ADR-0007: Title` or `7. Title`, and the title. `3 replicas` is all title.
 fn split_title(heading: &str, named: Option<u64>) -> (Option<u64>, &str) {
     let is_gap = |c: char| js::is_space(c) || ":.)]|*".contains(c) || text::DASHES.contains(&c);
     let bare = heading.trim_start_matches(['[', '*']);
-    let labelled = mention::after_keyword(bare);
+    let keyword = bare
+        .find("-ADR-")
+        .filter(|at| !bare[..*at].contains(' '))
+        .map_or(bare, |at| &bare[at + 1..]);
+    let labelled = mention::after_keyword(keyword);
     let is_number = |(digits, rest): &(&str, &str)| {
         let is_marked = rest.starts_with(". ")
             || rest.starts_with([':', ']'])
             || rest.starts_with(" -")
             || rest.starts_with(" —");
-        let is_own = named.is_some()
-            && digits.parse().ok() == named
-            && (digits.starts_with('0') || is_marked);
+        let is_own =
+            named.is_some() && digits.parse().ok() == named && (is_marked || rest.starts_with(' '));
         digits.len() < 8 && (labelled.is_some() || is_own || (is_marked && named.is_none()))
     };
     match text::split_digits(labelled.unwrap_or(bare)).filter(is_number) {
@@ -95,16 +117,22 @@ fn split_title(heading: &str, named: Option<u64>) -> (Option<u64>, &str) {
                 if heading.starts_with("**") { title.trim_end_matches('*') } else { title },
             )
         }
-        None => (None, heading.strip_prefix("ADR:").map_or(heading, js::trim)),
+        None => {
+            let kinds = ["ADR:", "Architecture Decision Record:", "Decision Record:"];
+            (
+                None,
+                kinds.iter().find_map(|kind| heading.strip_prefix(kind)).map_or(heading, js::trim),
+            )
+        }
     }
 }
 
 /// `{short title}`, `[Title]` or `ADR-NNNN: …`.
 fn is_placeholder(title: &str) -> bool {
-    let is_bracketed = [('{', '}'), ('[', ']'), ('<', '>')]
-        .iter()
-        .any(|(open, close)| title.starts_with(*open) && title.ends_with(*close));
-    is_bracketed || ["NNN", "XXX", "NUMBER", "TITLE"].iter().any(|mark| title.contains(mark))
+    let inner =
+        title.strip_prefix(['{', '[', '<']).and_then(|rest| rest.strip_suffix(['}', ']', '>']));
+    inner.is_some_and(|inner| !inner.contains(']'))
+        || ["NNN", "XXX"].iter().any(|mark| title.contains(mark))
 }
 
 fn stated_date(layout: &Layout) -> Option<String> {

@@ -3,15 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use super::layout::split_frontmatter;
 use super::{Name, Record, mention};
-use crate::architecture::Doc;
 use crate::decision::label;
 use crate::markdown::{Markdown, inline};
+use crate::project::remote;
 use crate::{js, text};
 
 /// The decision that each record is or becomes.
-#[derive(Default)]
 pub struct Catalog<'a> {
+    /// The addresses of the project's own repos.
+    remotes: Vec<String>,
     by_stem: HashMap<String, Vec<Place<'a>>>,
     by_number: HashMap<u64, Vec<Place<'a>>>,
 }
@@ -23,6 +25,11 @@ struct Place<'a> {
 }
 
 impl<'a> Catalog<'a> {
+    pub fn new(remotes: impl Iterator<Item = &'a str>) -> Self {
+        let remotes = remotes.map(|url| remote::identity(url) + "/").collect();
+        Self { remotes, by_stem: HashMap::new(), by_number: HashMap::new() }
+    }
+
     pub fn add(&mut self, record: &Record<'a>, id: u64) {
         let place = Place { path: record.path, id };
         self.by_stem.entry(record.name.stem.to_lowercase()).or_default().push(place);
@@ -47,7 +54,7 @@ impl<'c> Rewriter<'c> {
 
     /// Code stays as it is, unless a span holds a reference and nothing else.
     pub fn rewrite(&mut self, source: &str) -> String {
-        let body = Doc::split(source).map_or(source, |doc| doc.body);
+        let body = split_frontmatter(source).1;
         let mut out = self.prose(&source[..source.len() - body.len()]);
         let markdown = Markdown::parse_forgiving(body);
         let fences = markdown.fences.iter().map(|fence| {
@@ -83,7 +90,9 @@ impl<'c> Rewriter<'c> {
         };
         match self.linked(&target) {
             Some(id) if self.only_names(&text) => Some((range, Some(label(id)))),
-            Some(id) => Some((range, Some(format!("{} ({})", label(id), without_number(&text))))),
+            Some(id) => {
+                Some((range, Some(format!("{} (\"{}\")", label(id), without_number(&text)))))
+            }
             // `ADR-7` of another project is not ours.
             None if target.contains("://") => Some((range, None)),
             None => Some((range.start + source[range.clone()].rfind("](")?..range.end, None)),
@@ -100,10 +109,18 @@ impl<'c> Rewriter<'c> {
         for found in mention::find(&source) {
             let word_start =
                 source[done..found.span.start].rsplit(js::is_space).next().unwrap_or_default();
+            // `PAY-ADR-2` is of this folder only if its files are named so.
+            let series = word_start.trim_start_matches(|c: char| !c.is_ascii_uppercase());
+            let series = Some(series)
+                .filter(|series| series.len() > 1 && series.ends_with('-'))
+                .unwrap_or_default();
             match self.numbered(found.number) {
-                _ if word_start.contains("://") => {}
+                _ if !series.is_empty() && !self.path.contains(series) => {}
+                // Part of an address or of a branch's name.
+                _ if word_start.ends_with('/') && word_start.len() > 1
+                    || word_start.contains("://") => {}
                 Some(id) => {
-                    out.extend([&source[done..found.span.start], &label(id)]);
+                    out.extend([&source[done..found.span.start - series.len()], &label(id)]);
                     done = found.span.end;
                 }
                 None => drop(self.unplaced.insert(found.number)),
@@ -121,10 +138,11 @@ impl<'c> Rewriter<'c> {
             let is_name = word.contains(|c: char| c.is_ascii_digit())
                 && word.contains(char::is_alphabetic)
                 || word.ends_with(".md");
-            let is_link_target = source[..start].ends_with("]: ") || word.contains("://");
-            if let Some(id) =
-                Some(word).filter(|_| is_name && !is_link_target).and_then(|word| self.linked(word))
-            {
+            let is_link_target = ["]: ", "=\""].iter().any(|lead| source[..start].ends_with(lead))
+                || word.contains("://");
+            if let Some(id) = Some(word).filter(|_| is_name && !is_link_target).and_then(|word| {
+                self.linked(word).or_else(|| self.linked(mention::after_keyword(word)?))
+            }) {
                 out.extend([without_keyword(&source[done..start]), &label(id)]);
                 done = start + word.len();
             }
@@ -133,6 +151,10 @@ impl<'c> Rewriter<'c> {
     }
 
     fn linked(&self, target: &str) -> Option<u64> {
+        let is_own = |own: &String| remote::identity(target).starts_with(own);
+        if target.contains("://") && !self.catalog.remotes.iter().any(is_own) {
+            return None;
+        }
         let path = target.split(['#', '?']).next()?.trim_end_matches('/').replace("%20", " ");
         let file = if Name::of(&path).is_some() { path } else { format!("{path}.md") };
         let name = Name::of(&file)?;
@@ -186,5 +208,13 @@ fn without_keyword(before: &str) -> &str {
 fn without_number(link_text: &str) -> &str {
     let number = mention::after_keyword(link_text).unwrap_or(link_text.trim_start_matches('#'));
     let is_gap = |c: char| js::is_space(c) || ":.".contains(c) || text::DASHES.contains(&c);
-    text::split_digits(number).map_or(link_text, |(_, rest)| rest.trim_start_matches(is_gap))
+    let is_label = |(digits, rest): &(&str, &str)| {
+        number.len() < link_text.len()
+            || digits.starts_with('0')
+            || rest.is_empty()
+            || [". ", ":", " -"].iter().any(|mark| rest.starts_with(mark))
+    };
+    text::split_digits(number)
+        .filter(is_label)
+        .map_or(link_text, |(_, rest)| rest.trim_start_matches(is_gap))
 }

@@ -27,7 +27,7 @@ pub const RETRIEVAL_GUIDANCE: &str = "Retrieval guidance";
 pub const NEXT_STEPS: &str = "Next steps";
 pub const INVOLVED_FILES: &str = "Involved files";
 
-const SECTIONS: [&str; 6] =
+pub const SECTIONS: [&str; 6] =
     [DESCRIPTION, REVIEW_METADATA, DETAILS, RETRIEVAL_GUIDANCE, NEXT_STEPS, INVOLVED_FILES];
 const STATUSES: [&str; 4] = ["Not started", "In progress", "Complete", "Blocked"];
 const LEDGER: &str = "chronological-ledger";

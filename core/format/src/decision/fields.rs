@@ -13,6 +13,8 @@ pub const STANDARD: [&str; 3] = [TIMESTAMP, DECISION, RATIONALE];
 /// What stands for a label over the heading's text, and over any text before the first label.
 pub const TITLE: &str = "Title";
 const BODY: &str = "Body";
+/// Anything longer is a bold sentence that ends in a colon.
+const LONGEST_LABEL: usize = 200;
 
 pub struct Field<'a> {
     pub name: &'a str,
@@ -82,8 +84,10 @@ pub fn split<'a>(lines: &[Line<'a>]) -> Vec<Field<'a>> {
     };
     let mut fields = Vec::new();
     for line in lines {
-        let opens =
-            |label: &Label| !label.is_bulleted || (is_list && !line.text.starts_with(js::is_space));
+        let opens = |label: &Label| {
+            label.name.len() <= LONGEST_LABEL
+                && (!label.is_bulleted || (is_list && !line.text.starts_with(js::is_space)))
+        };
         match Label::opening(line).filter(opens) {
             Some(Label { name, span, .. }) => {
                 let lines = Vec::from_iter(

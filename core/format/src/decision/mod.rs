@@ -10,7 +10,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use fields::{Field, TIMESTAMP, TITLE};
+pub use fields::{Field, STANDARD, TIMESTAMP, TITLE};
 pub use log::{Entry, Log};
 
 use crate::diagnostic::{Code, Diagnostic};

@@ -122,6 +122,7 @@ fn is_denial(bullet: &str) -> bool {
         "nothing was logged",
         "nothing logged",
         "none logged",
+        "not logged",
     ];
     matches!(first_word, Some("no" | "none" | "nothing" | "n/a"))
         || denials.iter().any(|denial| bullet.contains(denial))

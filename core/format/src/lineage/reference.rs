@@ -39,6 +39,12 @@ pub struct IdRange {
     to: u64,
 }
 
+impl IdRange {
+    pub(super) fn len(self) -> usize {
+        (self.to - self.from + 1) as usize
+    }
+}
+
 #[derive(Serialize, TS)]
 #[ts(rename = "MalformedReference")]
 pub struct Malformed {
@@ -101,8 +107,9 @@ impl References {
             range: None,
         };
         let opens_range = |first: &&mut Reference| {
-            let gap = &source[first.end..start];
-            (first.id + 1..=first.id + LONGEST_RANGE).contains(&id)
+            let gap = source[first.end..start].trim_matches(['`', '*']);
+            first.range.is_none()
+                && (first.id + 1..=first.id + LONGEST_RANGE).contains(&id)
                 && (gap == "-" || matches!(js::trim(gap), "–" | "through"))
         };
         let Some(first) = self.refs.last_mut().filter(opens_range) else {
@@ -141,7 +148,11 @@ pub fn leading_list(source: &str) -> (Vec<Reference>, &str) {
         let joins =
             |word| end > 0 && matches!(word, "," | "and" | "&" | "/" | "+" | "–" | "-" | "through");
         let is_listed = gap.all(joins);
-        end = if is_listed { found.end } else { end };
+        if is_listed {
+            // Past the target of `[D-012](…)`.
+            let link = source[found.end..].strip_prefix("](").and_then(|target| target.find(')'));
+            end = found.end + link.map_or(0, |length| length + "]()".len());
+        }
         is_listed
     };
     let count = refs.iter().map(is_listed).take_while(|is_listed| *is_listed).count();

@@ -3,7 +3,7 @@
 mod folder;
 mod numbers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 use vibecompass_format::adr::{self, Catalog, Converted, Declaration, Record};
@@ -17,6 +17,7 @@ use self::folder::Folder;
 pub use self::folder::Remark;
 use super::index::{Group, add_missing_rows};
 use crate::memory::{Scan, Scope, skipped_warning};
+use crate::search::Library;
 use crate::store::{ChangeSet, MAX_FILE_BYTES, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
 
@@ -101,10 +102,11 @@ async fn plan(
             "{place} holds no decision record that can be read{reasons}"
         )));
     }
-    let numbers = numbers::assign(project, &memory, place, &records, folder.unread_numbers())?;
+    let earlier = numbers::imported_before(host, project, &memory, place, &records).await?;
+    let numbers = numbers::assign(&memory, &records, earlier, folder.unread_numbers())?;
     let base = project.path(Kind::Decision.location());
-    let entries =
-        import.convert(&records, &numbers, |record| place.join(record.path).relative_to(&base));
+    let entries = import
+        .convert(&memory, &records, &numbers, |record| place.join(record.path).relative_to(&base));
 
     let mut entries = entries.into_iter().peekable();
     for path in (1..).map(|part| {
@@ -141,11 +143,19 @@ impl Import {
     /// Gives the text of each new entry, by number. Old records are read too, for what they declare.
     fn convert(
         &mut self,
+        memory: &Memory,
         records: &[Record],
         numbers: &[numbers::Numbered],
         link_to: impl Fn(&Record) -> String,
     ) -> BTreeMap<u64, String> {
-        let mut catalog = Catalog::default();
+        let mut catalog = Catalog::new(
+            memory
+                .project()
+                .into_iter()
+                .flat_map(|project| &project.repos)
+                .filter_map(|repo| repo.remote.as_deref()),
+        );
+        let library = Library::of(memory);
         records.iter().zip(numbers).for_each(|(record, number)| catalog.add(record, number.id));
         let mut converted: BTreeMap<u64, (&Record, bool, Converted)> = BTreeMap::new();
         for (record, number) in records.iter().zip(numbers) {
@@ -156,6 +166,8 @@ impl Import {
         }
         let mut declared =
             adr::reconcile(converted.values().map(|(record, _, entry)| (*record, entry)));
+        let succeeded: HashSet<u64> =
+            declared.values().flatten().map(|declared| declared.older).collect();
         let mut entries = BTreeMap::new();
         for (&id, (record, is_new, entry)) in &converted {
             let own: Vec<Declaration> = declared.remove(&id).unwrap_or_default();
@@ -166,6 +178,21 @@ impl Import {
                 renumbered: record.number != Some(id),
             };
             if !is_new {
+                let is_recorded = |declared: &&Declaration| {
+                    library
+                        .incoming(declared.older)
+                        .any(|(source, link)| source == id && link.kind.is_succession())
+                };
+                let news = own.iter().filter(|declared| !is_recorded(declared)).map(
+                    |Declaration { kind, older, .. }| {
+                        format!(
+                            "it now {kind} {}, which {} does not say; add that to the entry",
+                            label(*older),
+                            label(id)
+                        )
+                    },
+                );
+                self.unplaced.extend(news.map(|reason| Remark::new(record.path, reason)));
                 self.already_imported.push(row);
                 continue;
             }
@@ -178,6 +205,12 @@ impl Import {
                 format!("ADR {number} is no one record of this folder, so it stays as written")
             });
             self.unplaced.extend(unknown.map(|reason| Remark::new(record.path, reason)));
+            if entry.is_superseded && !succeeded.contains(&id) {
+                self.unplaced.push(Remark::new(
+                    record.path,
+                    "it is marked superseded, but no record is clearly its successor",
+                ));
+            }
             self.links.extend(own.iter().map(|declared| Link {
                 newer: label(id),
                 relation: declared.kind,

@@ -1,6 +1,6 @@
 //! Gives each record its decision number: the one it has already, its own, or the next.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use vibecompass_format::adr::{self, Name, Record};
 use vibecompass_format::decision::{Log, MAX_ID};
@@ -8,7 +8,7 @@ use vibecompass_format::document::Kind;
 use vibecompass_format::memory::Memory;
 use vibecompass_format::text;
 
-use crate::{FsPath, Project, Result};
+use crate::{FsPath, Host, Project, Result};
 
 #[derive(Clone, Copy)]
 pub struct Numbered {
@@ -16,15 +16,13 @@ pub struct Numbered {
     pub is_new: bool,
 }
 
-/// One for each record. No other record gets a `reserved` number.
+/// One for each record. `earlier` is from [`imported_before`]. No other record gets a `reserved` number.
 pub fn assign(
-    project: &Project,
     memory: &Memory,
-    folder: &FsPath,
     records: &[Record],
+    earlier: Vec<Option<u64>>,
     reserved: impl Iterator<Item = u64>,
 ) -> Result<Vec<Numbered>> {
-    let earlier = imported_before(project, memory, folder, records);
     let outlines = memory.of_kind(Kind::Decision).map(|file| &file.outline);
     let mut taken: HashSet<u64> = outlines
         .flat_map(|outline| {
@@ -57,39 +55,53 @@ pub fn assign(
         .collect())
 }
 
-/// A record is known by its place. If it or its folder was renamed, then by any two of its file's
-/// name, its number and its title.
-fn imported_before(
+/// An entry that an import made.
+struct Origin<'m> {
+    id: u64,
+    title: &'m str,
+    /// Within the folder that was imported.
+    path: String,
+    place: FsPath,
+}
+
+/// The decision that each record is already. A record is known by its place or, if nothing is there
+/// any more, by its number or its name and one thing more: its title or its folder.
+pub async fn imported_before(
+    host: &Host,
     project: &Project,
     memory: &Memory,
     folder: &FsPath,
-    records: &[Record],
-) -> Vec<Option<u64>> {
-    let mut by_place: HashMap<String, (u64, String, &str)> = HashMap::new();
+    records: &[Record<'_>],
+) -> Result<Vec<Option<u64>>> {
+    let mut by_place = BTreeMap::new();
     for file in memory.of_kind(Kind::Decision) {
         for entry in Log::parse(&file.content).entries {
-            if let Some((name, link)) = adr::origin(&entry) {
+            if let Some((path, link)) = adr::origin(&entry) {
                 let place = project.path(&file.path).folder().resolve(&link);
-                by_place.insert(key(&place), (entry.id, name, entry.title));
+                by_place
+                    .insert(key(&place), Origin { id: entry.id, title: entry.title, path, place });
             }
         }
     }
-    let mut ids: Vec<Option<u64>> = records
-        .iter()
-        .map(|record| by_place.remove(&key(&folder.join(record.path))).map(|(id, ..)| id))
-        .collect();
-    let mut moved: Vec<(u64, String, &str)> = by_place.into_values().collect();
-    moved.sort();
+    let at_its_place = |record: &Record| Some(by_place.remove(&key(&folder.join(record.path)))?.id);
+    let mut ids: Vec<Option<u64>> = records.iter().map(at_its_place).collect();
+    let mut is_there = host
+        .exist(by_place.values().map(|origin| origin.place.clone()).collect())
+        .await?
+        .into_iter();
+    let mut moved: Vec<Origin> =
+        by_place.into_values().filter(|_| is_there.next() == Some(false)).collect();
     for (id, record) in ids.iter_mut().zip(records).filter(|(id, _)| id.is_none()) {
-        let is_same = |(_, path, title): &(u64, String, &str)| {
-            let Some(name) = Name::of(path) else { return false };
+        let is_same = |origin: &Origin| {
+            let Some(name) = Name::of(&origin.path) else { return false };
             let has_number = name.number.is_some() && name.number == record.name.number;
-            (name.stem == record.name.stem || has_number)
-                && letters(title) == letters(&record.title)
+            let has_title = || letters(origin.title) == letters(&record.title);
+            let is_beside = || origin.place.folder() == folder.join(record.path).folder();
+            (has_number || name.stem == record.name.stem) && (has_title() || is_beside())
         };
-        *id = moved.iter().position(is_same).map(|at| moved.remove(at).0);
+        *id = moved.iter().position(is_same).map(|at| moved.remove(at).id);
     }
-    ids
+    Ok(ids)
 }
 
 fn key(place: &FsPath) -> String {

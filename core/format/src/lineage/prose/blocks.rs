@@ -3,96 +3,160 @@
 use std::ops::Range;
 
 use super::super::reference;
-use super::words::{ASIDE, HEARSAY, Words};
-use crate::js;
+use super::words::{ASIDE, CONDITION, HEARSAY, TIMING, Words};
 use crate::markdown::{self, Line};
+use crate::{js, text};
+
+const DECIDING: Words =
+    Words("title body decision decisions impact status consequences lineage outcome");
 
 pub struct Block<'a> {
     pub field: &'a str,
-    /// The nearest heading above it, else the field's name.
-    pub section: &'a str,
     pub span: Range<usize>,
     /// Under a label, a heading or a lead-in that is about something other than this decision.
     pub is_aside: bool,
+    /// Whether its section says what is decided, so that a statement needs no subject.
+    pub decides: bool,
+    pub lists_impacts: bool,
 }
 
-/// Leaves out code and quotations.
+/// What a label or a heading says of the text under it.
+#[derive(Clone, Copy)]
+struct Caption {
+    /// 0 for a label.
+    level: usize,
+    is_aside: bool,
+    decides: bool,
+    lists_impacts: bool,
+}
+
+/// A paragraph or a list item that later blocks may stand under.
+struct LeadIn<'a> {
+    /// `None` for a paragraph.
+    indent: Option<usize>,
+    text: &'a str,
+    is_aside: std::cell::OnceCell<bool>,
+}
+
+/// Leaves out code, quotations, and whatever names no decision.
 pub fn split<'a>(
     source: &'a str,
     own_id: u64,
     fields: &[(&'a str, &[Line<'a>])],
 ) -> Vec<Block<'a>> {
-    let is_about_else = |title: &str, lists: &[Words]| {
-        let lower = title.to_ascii_lowercase();
-        let mut words = lower.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
-        words.any(|word| lists.iter().any(|list| list.has(word)))
-            || reference::ids(title).iter().any(|id| *id != own_id)
-    };
     let mut blocks = Vec::new();
-    let mut headings: Vec<(usize, &str, bool)> = Vec::new();
+    let mut headings: Vec<Caption> = Vec::new();
     for &(field, lines) in fields {
-        let is_field_aside = is_about_else(field, &[ASIDE]);
-        // The paragraph and the list items that a block may stand under, each with its indent.
-        let mut lead_ins: Vec<(Option<usize>, &str, Option<bool>)> = Vec::new();
+        let label = Caption::of(0, field, own_id);
+        headings.retain(|_| !label.lists_impacts);
+        let mut lead_ins: Vec<LeadIn> = Vec::new();
         for lines in lines.chunk_by(continues) {
-            let first = lines[0];
-            if let Some((level, title)) = first.heading() {
-                headings.retain(|(outer, ..)| *outer < level);
-                headings.push((level, title, is_about_else(title, &[ASIDE])));
+            if let Some((level, title)) = lines[0].heading() {
+                headings.retain(|outer| outer.level < level);
+                headings.push(Caption::of(level, title, own_id));
                 lead_ins.clear();
                 continue;
             }
-            let whole = &source[first.start..lines[lines.len() - 1].end()];
-            let (item, indent) =
+            let whole = &source[lines[0].start..lines[lines.len() - 1].end()];
+            let (item, margin) =
                 (markdown::list_item(whole), whole.len() - js::trim_start(whole).len());
             let text = item.unwrap_or(js::trim(whole));
-            let depth = Some(indent).filter(|indent| item.is_some() || *indent > 1);
-            let is_code = first.is_fenced
-                || (item.is_none()
-                    && indent >= 4
-                    && lead_ins.iter().all(|(depth, ..)| depth.is_none())
-                    && !lead_ins.is_empty());
-            let introduced = lead_ins.pop_if(|(above, text, _)| {
-                above.is_none() && depth.is_none() && text.ends_with(':')
+            let indent = Some(margin).filter(|margin| item.is_some() || *margin > 1);
+            let is_indented_code = item.is_none()
+                && margin >= 4
+                && lead_ins.last().is_some_and(|above| above.indent.is_none());
+            let introduction = lead_ins.pop_if(|above| {
+                above.indent.is_none() && indent.is_none() && above.text.ends_with(':')
             });
-            lead_ins.retain(|(above, ..)| *above < depth);
-            if !is_code && !text.starts_with('>') && text.contains("D-") {
-                let is_led_aside =
-                    lead_ins.iter_mut().chain(&mut introduced.clone()).any(|(_, text, verdict)| {
-                        *verdict.get_or_insert_with(|| {
-                            is_about_else(last_sentence(text), &[ASIDE, HEARSAY])
-                        })
-                    });
-                let start = crate::text::offset_in(source, text);
+            lead_ins.retain(|above| above.indent < indent);
+            if !lines[0].is_fenced
+                && !is_indented_code
+                && !text.starts_with('>')
+                && text.contains("D-")
+            {
+                let (start, nearest) =
+                    (text::offset_in(source, text), headings.last().unwrap_or(&label));
                 blocks.push(Block {
                     field,
-                    section: headings.last().map_or(field, |(_, title, _)| title),
                     span: start..start + text.len(),
-                    is_aside: is_field_aside
-                        || is_led_aside
+                    is_aside: headings.iter().chain([&label]).any(|caption| caption.is_aside)
+                        || lead_ins
+                            .iter()
+                            .chain(&introduction)
+                            .any(|above| above.sets_aside(own_id))
                         || text.starts_with('|')
-                        || text.starts_with("[ ]")
-                        || headings.iter().any(|(.., is_aside)| *is_aside),
+                        || text.starts_with("[ ]"),
+                    decides: nearest.decides,
+                    lists_impacts: nearest.lists_impacts,
                 });
             }
-            lead_ins.push((depth, text, None));
+            lead_ins.push(LeadIn { indent, text, is_aside: std::cell::OnceCell::new() });
         }
     }
     blocks
 }
 
+impl Caption {
+    fn of(level: usize, title: &str, own_id: u64) -> Self {
+        let lists_impacts = text::strip_prefix_any_case(title, "impact").is_some();
+        let is_chosen = text::strip_prefix_any_case(title, "chosen").is_some();
+        let is_aside = has_any(title, &[ASIDE, CONDITION, TIMING]) || names_other(title, own_id);
+        Self {
+            level,
+            is_aside: is_aside && !lists_impacts && !is_chosen,
+            decides: has_any(title, &[DECIDING]),
+            lists_impacts,
+        }
+    }
+}
+
+impl LeadIn<'_> {
+    fn sets_aside(&self, own_id: u64) -> bool {
+        let last = self.text.rsplit(". ").next().unwrap_or(self.text);
+        // `Ana, 3 May:` gives the floor to someone, and `This decision:` does not.
+        let is_own = || {
+            has_any(
+                last.split(' ').next().unwrap_or_default(),
+                &[Words("this we it concretely specifically"), DECIDING],
+            )
+        };
+        *self.is_aside.get_or_init(|| {
+            has_any(last, &[ASIDE, HEARSAY, CONDITION, TIMING])
+                || names_other(last, own_id)
+                || (last.ends_with(':') && !is_own())
+        })
+    }
+}
+
+fn has_any(title: &str, lists: &[Words]) -> bool {
+    let lower = title.to_ascii_lowercase();
+    let mut words = lower.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
+    words.any(|word| lists.iter().any(|list| list.has(word)))
+}
+
+fn names_other(title: &str, own_id: u64) -> bool {
+    reference::ids(title).iter().any(|id| *id != own_id)
+}
+
 fn continues(above: &Line, line: &Line) -> bool {
     let content = js::trim_start(line.text);
     let is_quote = |line: &Line| js::trim_start(line.text).starts_with('>');
+    // A list of bare numbers completes the sentence above it.
+    let is_number = |line: &Line| {
+        let list = line
+            .text
+            .strip_prefix("- ")
+            .or(line.text.strip_prefix("* "))
+            .map(reference::leading_list);
+        list.is_some_and(|(refs, rest)| !refs.is_empty() && matches!(js::trim(rest), "" | "."))
+    };
+    let is_new_item = markdown::list_item(content).is_some()
+        && !(is_number(line) && (above.text.ends_with(':') || is_number(above)));
     line.number == above.number + 1
         && line.is_fenced == above.is_fenced
         && line.heading().is_none()
         && above.heading().is_none()
-        && markdown::list_item(content).is_none()
+        && !is_new_item
         && !content.starts_with('|')
         && (is_quote(above) || !is_quote(line))
-}
-
-fn last_sentence(text: &str) -> &str {
-    text.rsplit(". ").next().unwrap_or(text)
 }

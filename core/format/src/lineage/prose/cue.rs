@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::super::Extent;
 use super::tokens::{Token, word_at};
-use super::words::{ADVERB, AUXILIARY, BE, INTACT, MAYBE, MUST, NEGATOR, PARTLY, WHOLLY, Words};
+use super::words::{
+    ADVERB, AUXILIARY, BE, FILLER, INTACT, MAYBE, MUST, NEGATOR, PARTLY, WHOLLY, Words,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sense {
@@ -133,6 +135,7 @@ impl Cue {
                 }
                 word if MAYBE.has(word) => self.is_modal |= !(is_able(token) && self.is_negated),
                 word if MUST.has(word) => self.is_promised = true,
+                "had" => self.is_modal = true,
                 word if AUXILIARY.has(word) || ADVERB.has(word) => {}
                 "part" | "full" if at > floor && word_at(clause, at - 1) == "in" => {}
                 _ => match extent_at(clause, at) {
@@ -154,8 +157,11 @@ impl Cue {
             self.span.end =
                 end + usize::from(is_set_off && matches!(word_at(clause, end), "," | ")"));
         }
-        if self.span.start == 0 && word_at(clause, self.span.end) == ":" {
-            self.span.end += 1;
+        // `Supersedes: D-012`, and `supersedes the following decisions: D-012`.
+        let colon = self.span.end
+            + clause[self.span.end..].iter().take_while(|token| token.is(FILLER)).count();
+        if word_at(clause, colon) == ":" && (self.span.start == 0 || colon > self.span.end) {
+            self.span.end = colon + 1;
         }
     }
 }

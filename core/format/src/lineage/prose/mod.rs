@@ -1,11 +1,13 @@
 //! Reads what an entry's own sentences declare.
 //!
-//! The text is cut into `blocks` and `tokens`. Each `cue` is a verb; a `phrase` gives its targets,
-//! and the `voice` tells whether the entry itself asserts it.
+//! The text is cut into `blocks` and `tokens`. Each `cue` is a verb, and its `reading` has the
+//! `phrase` that names its targets. The `voice` tells who speaks, and `hedge` whether they mean it.
 
 mod blocks;
 mod cue;
+mod hedge;
 mod phrase;
+mod reading;
 mod statement;
 mod tokens;
 mod voice;

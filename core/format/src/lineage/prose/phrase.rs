@@ -8,6 +8,14 @@ use super::tokens::{Token, word_at};
 use super::words::{ADVERB, DETERMINER, FILLER, INTACT, NEGATOR, OWN_OPENER, Words};
 
 const LONGEST_PART: usize = 12;
+const STRAYS: Words = Words(
+    "for about to against with on this it us them separate apart distinct away different free \
+    independent out clear , : — favour favor spite light place instead spirit",
+);
+/// What a decision points to, and does not hold.
+const OUTSIDE: Words = Words(
+    "predecessor predecessors successor successors replacement copy mentioned cited linked referenced",
+);
 const JOINER: Words = Words(", and & / + or nor");
 
 #[derive(Clone)]
@@ -42,7 +50,7 @@ pub fn targets(clause: &[Token], within: Range<usize>) -> Vec<Target> {
         if let Some(before) = targets.last() {
             // `…, and D-013 explains why` starts a new statement.
             let has_own_verb =
-                target.fit == Fit::Trailed && !is_adjunct(word_at(clause, target.part.start));
+                target.fit == Fit::Trailed && !is_adjunct(&clause[target.part.clone()]);
             if target.fit == Fit::Loose || has_own_verb {
                 break;
             }
@@ -83,15 +91,18 @@ pub fn targets(clause: &[Token], within: Range<usize>) -> Vec<Target> {
     targets
 }
 
-/// Whether the word opens a phrase that qualifies what stands before it.
-pub fn is_adjunct(word: &str) -> bool {
-    Words("for on in regarding concerning about to at within insofar").has(word)
+/// Whether the words after a number limit what is meant: `for guests`, `to allow guests`, `section 2`.
+pub fn is_adjunct(words: &[Token]) -> bool {
+    match [0, 1].map(|at| word_at(words, at)) {
+        ["in" | "on" | "at", next] => Words("the its their all").has(next) || next.ends_with('s'),
+        [first, _] => Words("for regarding concerning about to within § section clause decision point item rule step").has(first),
+    }
 }
 
 fn target_at(clause: &[Token], start: usize) -> Option<Target> {
     let mut id = start;
-    // A number in brackets counts only where it stands alone: `the quota (D-012)`.
     while !clause.get(id)?.is_id() {
+        // `the quota (D-012)` may or may not mean a part of it, and `(see D-012)` does not.
         let is_alone =
             clause.get(id + 1).is_some_and(Token::is_id) && word_at(clause, id + 2) == ")";
         id = if is_alone { id + 1 } else { after_brackets(clause, id).max(id + 1) };
@@ -147,7 +158,7 @@ impl Target {
                 self.extent = Some(Extent::Partial);
             }
             [part @ .., link]
-                if Words("in of from (").has(link.text)
+                if Words("in of from").has(link.text)
                     && names_a_part(part, lead > 0, link.text) =>
             {
                 self.part = start..start + part.len();
@@ -171,8 +182,11 @@ impl Target {
                     !next.is_id() && !next.is(DETERMINER) && !is_verb(next.text)
                 });
             if token.text == "(" {
-                self.extent = self.extent.or(extent_at(clause, at + 1).map(|(extent, _)| extent));
-                at = after_brackets(clause, at);
+                let end = after_brackets(clause, at);
+                let is_limited = clause[at..end].iter().any(|token| token.text == "only");
+                let stated = extent_at(clause, at + 1).map(|(extent, _)| extent);
+                self.extent = self.extent.or(stated).or(is_limited.then_some(Extent::Partial));
+                at = end;
             } else if let Some((extent, length)) = extent_at(clause, at) {
                 (self.extent, at) = (Some(extent), at + length);
             } else if token.is_id() || token.is_pause() || (token.is(JOINER) && !joins_part) {
@@ -193,6 +207,9 @@ impl Target {
             if !is_possessive && self.fit == Fit::Plain {
                 self.fit = Fit::Trailed;
             }
+            if clause[part.clone()].iter().any(|token| token.is(OUTSIDE)) {
+                self.fit = Fit::Loose;
+            }
             self.part = part;
         }
     }
@@ -200,11 +217,7 @@ impl Target {
 
 /// `the cache lifetime` does. `this separate` and `the workaround for a bug` may lie outside it.
 fn names_a_part(words: &[Token], has_article: bool, link: &str) -> bool {
-    let strays = Words(
-        "for about to against with on this it us them separate apart distinct away different free \
-        independent out clear , : — favour favor spite light place instead view",
-    );
     (1..=LONGEST_PART).contains(&words.len())
         && (has_article || link != "from")
-        && !words.iter().any(|token| token.is(strays) || token.is_id())
+        && !words.iter().any(|token| token.is(STRAYS) || token.is(OUTSIDE) || token.is_id())
 }

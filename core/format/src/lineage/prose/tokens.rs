@@ -8,7 +8,12 @@ use crate::markdown::inline;
 
 /// Stands for each byte of a quotation or a code span, which is something, though we cannot say what.
 const OPAQUE: u8 = 1;
-const QUOTES: [(&str, &str); 8] = [
+/// One that is not closed by then is the apostrophe of `'90s`.
+const LONGEST_SINGLE_QUOTE: usize = 600;
+const QUOTES: [(&str, &str); 11] = [
+    ("<del>", "</del>"),
+    ("<s>", "</s>"),
+    ("<blockquote>", "</blockquote>"),
     ("\"", "\""),
     ("“", "”"),
     ("„", "“"),
@@ -61,6 +66,10 @@ pub fn blanked(block: &str) -> String {
             _ => bytes[span.range].fill(OPAQUE),
         }
     }
+    // The items of a list that completes a sentence.
+    for (at, _) in block.match_indices("\n- ").chain(block.match_indices("\n* ")) {
+        bytes[at + 1] = if block[..at].trim_end().ends_with(':') { b' ' } else { b',' };
+    }
     let mut at = 0;
     while at < bytes.len() {
         at = hide_at(&mut bytes, at).unwrap_or(at + 1);
@@ -80,11 +89,12 @@ fn hide_at(bytes: &mut [u8], at: usize) -> Option<usize> {
         return None;
     }
     let inside = at + open.len();
-    let ends = memchr::memmem::find_iter(&bytes[inside..], close)
-        .map(|found| inside + found + close.len());
-    let end = { ends }
+    let within =
+        if is_single { bytes.len().min(inside + LONGEST_SINGLE_QUOTE) } else { bytes.len() };
+    let end = memchr::memmem::find_iter(&bytes[inside..within], close)
+        .map(|found| inside + found + close.len())
         .find(|end| !is_single || !bytes.get(*end).is_some_and(u8::is_ascii_alphabetic))
-        .unwrap_or(bytes.len());
+        .or((!is_single).then_some(bytes.len()))?;
     let ends_sentence =
         bytes[..end].strip_suffix(close.as_bytes()).is_some_and(|text| text.ends_with(b"."));
     bytes[at..end].fill(if open == "<!--" { b' ' } else { OPAQUE });
@@ -101,9 +111,9 @@ pub fn clauses<'a>(lower: &'a str, mut refs: &'a [Reference]) -> Vec<Vec<Token<'
     while let Some(first) = lower[at..].chars().next() {
         let (rest, start) = (&lower[at..], at);
         let count = refs
-            .chunk_by(|a, b| a.range.is_some() && a.range == b.range)
-            .next()
-            .map_or(0, <[_]>::len);
+            .first()
+            .map_or(0, |next| next.range.map_or(1, |range| range.len()))
+            .min(refs.len());
         let (here, later) = refs.split_at(if refs.first().is_some_and(|next| next.start <= at) {
             count
         } else {

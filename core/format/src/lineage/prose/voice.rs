@@ -1,13 +1,12 @@
-//! Tells who makes a statement, and whether they mean it.
+//! Tells who makes a statement.
 //!
 //! The entry speaks only through subjects that are listed here. Any other is a stranger.
 
 use super::blocks::Block;
 use super::cue::{Cue, Form};
 use super::tokens::{Token, word_at};
-use super::words::{
-    ADVERB, CONDITION, DETERMINER, HEARSAY, MAYBE, MUST, NEGATOR, OWN_OPENER, RECORD, SELF, Words,
-};
+use super::words::{ADVERB, DETERMINER, FILLER, HEARSAY, OWN_OPENER, RECORD, SELF, Words};
+use crate::decision::TITLE;
 
 const CONJUNCTION: Words = Words("and but while so then yet or nor");
 
@@ -57,7 +56,7 @@ impl Voice<'_, '_> {
         let other = |tokens: &[Token]| tokens.iter().position(|token| self.is_other_id(token));
         match &lead[start..] {
             [] => self.implied_subject(cue, &lead[..start]),
-            words if self.is_self(words) && !self.is_attributed(&lead[..start]) => Actor::Entry,
+            words if self.is_self(words) && self.clears_the_way(&lead[..start]) => Actor::Entry,
             [it] if it.text == "it"
                 && self.opens_as_entry(&lead[..start])
                 && self.follows_own_words() =>
@@ -71,10 +70,29 @@ impl Voice<'_, '_> {
         }
     }
 
-    /// `The vendor: …`, or `Per the vendor, …`.
-    fn is_attributed(&self, lead: &[Token]) -> bool {
-        let has_speaker = lead.iter().any(|token| token.text == ":") && !self.opens_as_entry(lead);
-        has_speaker || Words("per for to from in").has(word_at(lead, 0))
+    /// Whether a statement with its own subject is the entry's after these words. `As a result,` leaves
+    /// it so, and `The vendor:` or `On success,` does not.
+    pub fn clears_the_way(&self, lead: &[Token]) -> bool {
+        let words: Vec<&str> = lead
+            .iter()
+            .filter(|token| !token.is(ADVERB) || token.text == "otherwise")
+            .map(|token| token.text)
+            .collect();
+        let is_relayed =
+            words.iter().any(|word| matches!(*word, "that" | "sure" | "otherwise" | "or"));
+        let is_clear = match words[..] {
+            [] | [","] | [.., "and" | "so" | "but" | "while" | "("] => true,
+            [.., ":" | "—"] => self.opens_as_entry(lead),
+            ["as", "a", ..]
+            | ["in", "short" | "practice" | "effect" | "particular" | "turn", ..] => true,
+            ["with" | "from", "this" | "today" | "now", ..]
+            | ["after" | "because" | "since" | "instead" | "however", .., ","] => {
+                !lead.iter().any(|token| self.is_other_id(token))
+            }
+            [.., ","] => self.cues.first().is_some_and(|cue| cue.span.end < lead.len()),
+            _ => false,
+        };
+        is_clear && !is_relayed
     }
 
     /// `Supersedes D-012`, or `Extends D-150 and supersedes D-012`.
@@ -83,19 +101,45 @@ impl Voice<'_, '_> {
         let is_elsewhere = lead.is_empty()
             && word_at(self.before, self.before.len().wrapping_sub(1)) == ";"
             && !self.opens_as_entry(self.before);
-        let section = self.block.section.to_ascii_lowercase();
-        let gives_orders =
-            ["decision", "title", "impact"].iter().any(|name| section.contains(name));
+        // `…, which adds a queue and supersedes D-012`
+        let relative = lead.iter().position(|token| matches!(token.text, "which" | "that" | "who"));
+        let disagrees = cue.form == Form::Third
+            && word_at(lead, 0) == "we"
+            && word_at(lead, lead.len() - 1) != "(";
         let is_bare_order = cue.form == Form::Base && !cue.is_negated && word_at(lead, 0) != "we";
         match last_word {
             _ if lead.first().is_some_and(|first| self.is_other_id(first)) => Actor::Decision(0),
             Some(at) if self.is_other_id(&lead[at]) && !self.is_object(at) => Actor::Decision(at),
-            _ if is_elsewhere || cue.form == Form::Past || (is_bare_order && !gives_orders) => {
+            _ if relative.is_some() => lead
+                .iter()
+                .position(|token| self.is_other_id(token))
+                .map_or(Actor::Stranger, Actor::Decision),
+            _ if is_elsewhere
+                || disagrees
+                || cue.form == Form::Past
+                || (is_bare_order && !self.block.decides) =>
+            {
                 Actor::Stranger
             }
-            _ if self.opens_as_entry(lead) => Actor::Entry,
+            _ if self.opens_as_entry(lead) || self.is_remark_on_decision(cue, lead) => Actor::Entry,
             _ => Actor::Stranger,
         }
+    }
+
+    /// `Sessions live in Postgres (supersedes D-012).`, as the title or the decision.
+    fn is_remark_on_decision(&self, cue: &Cue, lead: &[Token]) -> bool {
+        let is_title = self.block.field == TITLE;
+        let is_last =
+            self.clause[lead.len()..].iter().skip_while(|token| token.text != ")").count() <= 2;
+        let is_set_off = match word_at(lead, lead.len().wrapping_sub(1)) {
+            "(" => is_last,
+            "," if cue.form == Form::Gerund => true,
+            "," | "—" | ":" => is_title,
+            _ => false,
+        };
+        let is_of_else = lead.first().is_some_and(|first| first.is(DETERMINER) && !is_title)
+            || lead.iter().any(|token| self.is_other_id(token));
+        is_set_off && !is_of_else && (is_title || self.block.field.eq_ignore_ascii_case("Decision"))
     }
 
     /// Whether the number at this index directly follows a verb that opens the clause, before a comma.
@@ -113,8 +157,11 @@ impl Voice<'_, '_> {
         let opens_with_cue = super::cue::find(words)
             .first()
             .is_some_and(|cue| cue.span.start == 0 && cue.form != Form::Passive);
-        self.block.field == crate::decision::TITLE
-            || first.is(OWN_OPENER)
+        // `Note: D-150 is newer and …` opens with what follows the label.
+        if Words("note status impact decision consequence consequences").has(first.text) {
+            return word_at(words, 1) == ":" && self.opens_as_entry(&words[2..]);
+        }
+        first.is(OWN_OPENER)
             || opens_with_cue
             || self.is_self(&words[..1])
             || (first.text == "it" && self.follows_own_words())
@@ -130,14 +177,18 @@ impl Voice<'_, '_> {
 
     /// Who follows `by` after a passive verb, if anyone.
     pub fn agent(&self, cue: &Cue) -> Option<Actor> {
-        let by = cue.span.end
-            + self.clause[cue.span.end..].iter().take_while(|token| token.is(ADVERB)).count();
+        let after = &self.clause[cue.span.end..];
+        let gap = after
+            .iter()
+            .position(|token| Words("by here and but : — ;").has(token.text) || token.is_id())?;
+        let by = cue.span.end + gap;
+        let is_near = after[..gap].iter().all(|token| token.is(ADVERB));
         match word_at(self.clause, by) {
-            "here" => return Some(Actor::Entry),
+            "here" => return is_near.then_some(Actor::Entry),
             "by" => {}
             _ => return None,
         }
-        let is_lead = |token: &&Token| token.text == ":" || token.is(super::words::FILLER);
+        let is_lead = |token: &&Token| token.text == ":" || token.is(FILLER);
         let start = by + 1 + self.clause[by + 1..].iter().take_while(is_lead).count();
         let words = &self.clause[start..];
         let is_whole = |length: usize| {
@@ -153,62 +204,9 @@ impl Voice<'_, '_> {
             {
                 Actor::Entry
             }
+            // In `amended to allow login by guests`, `by` names no agent.
+            _ if !is_near => return None,
             _ => Actor::Stranger,
-        })
-    }
-
-    /// Whether a condition, a question or hearsay surrounds the statement in these tokens.
-    pub fn is_hedged(&self, statement: std::ops::Range<usize>) -> bool {
-        let hedges = |token: &Token| {
-            token.is(CONDITION) || token.is(HEARSAY) || token.is(MAYBE) && token.text != "to"
-        };
-        let (lead, tail) = (&self.clause[..statement.start], &self.clause[statement.end..]);
-        // A reason or a description that follows has its own conditions.
-        let is_digression =
-            |token: &Token| Words("because since which whose by with so").has(token.text);
-        let tail = &tail[..tail.iter().position(is_digression).unwrap_or(tail.len())];
-        let aside = tail
-            .iter()
-            .position(|token| matches!(token.text, "(" | "—" | ":"))
-            .unwrap_or(tail.len());
-        let is_taken_back = |words: &[Token]| {
-            let words: Vec<&str> = words
-                .iter()
-                .filter(|token| !token.is_pause() && !token.is(DETERMINER))
-                .map(|token| token.text)
-                .take(6)
-                .collect();
-            let verdict = Words(
-                "rejected declined discarded dismissed abandoned withdrawn vetoed deferred false untrue wrong",
-            );
-            words.iter().any(|word| verdict.has(word))
-                || matches!(
-                    words[..],
-                    [
-                        "no" | "not",
-                        "." | ";" | "chosen" | "adopted" | "true" | "really" | "yet",
-                        ..
-                    ]
-                )
-        };
-        self.block.is_aside
-            || matches!(word_at(self.clause, self.clause.len() - 1), "?" | "？")
-            || lead.iter().chain(&tail[..aside]).any(hedges)
-            || tail[aside..].iter().take(3).any(hedges)
-            || tail.windows(3).any(|words| words[0].text == "as" && words[2].text == "as")
-            || is_taken_back(&tail[aside..])
-            || is_taken_back(self.after)
-    }
-
-    /// Whether an earlier negation or promise may reach as far as this verb: `will add X and supersede`.
-    pub fn is_overshadowed(&self, cue: &Cue, start: usize) -> bool {
-        let lead = &self.clause[..start];
-        let is_finite = matches!(cue.form, Form::Third | Form::Passive);
-        let is_own_negation =
-            |at: usize| self.cues.iter().any(|cue| cue.span.contains(&at) || cue.span.end == at);
-        lead.iter().enumerate().any(|(at, token)| match token.is(NEGATOR) {
-            true => !(is_finite && is_own_negation(at)),
-            false => !is_finite && (token.is(MUST) || token.text == "to" && cue.form == Form::Base),
         })
     }
 }

@@ -37,19 +37,19 @@ pub const DETERMINER: Words =
 pub const SELF: Words = Words("this we i");
 /// May stand between a verb and a number without naming a part.
 pub const FILLER: Words = Words(
-    "the a an our both only all of decision decisions adr adrs entry entries record records \
+    "the a an our both only all of following decision decisions adr adrs entry entries record records \
     earlier prior previous old older existing former original",
 );
 pub const RECORD: Words = Words(
     "decision entry adr record document change choice policy rule ruling approach design \
-    amendment revision update",
+    amendment revision update one",
 );
 /// A clause that opens with one of these is the entry speaking of itself.
 pub const OWN_OPENER: Words = Words(
     "use uses adopt adopts add adds extend extends build builds follow follows move moves switch \
     switches drop drops remove removes introduce introduces implement implements clarify clarifies \
     choose chooses store stores require requires make makes set sets complement complements \
-    accepted active adopted approved status impact note decision consequence consequences",
+    migrate migrates keep run runs split splits relax relaxes accepted active adopted approved",
 );
 /// Ends the object of a verb.
 pub const OBJECT_END: Words = Words(
@@ -59,30 +59,35 @@ pub const OBJECT_END: Words = Words(
 );
 /// Makes the clause depend on something that may not happen.
 pub const CONDITION: Words = Words(
-    "if unless when whenever once until after provided providing pending assuming suppose supposing \
-    whether conditional conditionally contingent subject upon case event later next soon eventually \
-    someday future tomorrow maybe perhaps possibly probably potentially likely arguably \
-    hypothetically theory tentatively tbd todo",
+    "if unless once until provided providing pending awaiting assuming suppose supposing whether \
+    either depending condition conditional conditionally contingent approval acceptance consent \
+    sign-off eventually someday tomorrow maybe perhaps possibly probably potentially presumably \
+    arguably hopefully ideally alternatively hypothetically tentatively tbd todo",
 );
-/// Puts the words in another's mouth, or takes them back.
+/// Does too, unless it belongs to the new rule: `amends D-012 to retry when full`.
+pub const TIMING: Words = Words("when whenever after upon later soon future");
+/// Puts the words in another's mouth, or turns them down.
 pub const HEARSAY: Words = Words(
     "say says said saying claim claims claimed claiming argue argues argued suggest suggests \
-    suggested suggestion think thinks thought believe believes believed assume assumes assumed \
-    allege alleges allegedly supposedly reportedly apparently according view opinion insist insists \
-    insisted assert asserts asserted wrote writes stated told ask asks asked wonder wondered \
-    propose proposes proposed proposal draft consider considers considered considering \
-    reject rejects rejected rejecting decline declined refuse refused avoid avoids avoided against \
-    abandoned discarded dismissed withdrawn deferred postponed vetoed ruled false untrue wrong \
-    wrongly incorrect incorrectly mistake mistaken mistakenly myth misconception rumour rumor deny \
-    denies denied doubt unclear option options alternative alternatives question example e.g \
-    plan plans planned hope want wants wanted almost nearly",
+    suggested think thinks thought believe believes believed feel feels assume assumes assumed \
+    allege alleges allegedly supposedly reportedly apparently according insist insists insisted \
+    assert asserts asserted wrote writes stated told ask asks asked wonder wondered worries \
+    propose proposes proposed consider considers considered considering reject rejects rejected \
+    rejecting decline declined refuse refused avoid avoids avoided against abandoned discarded \
+    dismissed withdrawn deferred postponed vetoed ruled untrue wrongly incorrectly mistakenly \
+    deny denies denied doubt unclear e.g hope want wants wanted planned almost nearly",
+);
+/// Opens a remark that takes a statement back.
+pub const VERDICT: Words = Words(
+    "rejected declined discarded dismissed abandoned withdrawn vetoed deferred reverted false untrue \
+    wrong proposed unconfirmed needs",
 );
 /// In a label or a heading: what follows is not what the entry decides.
 pub const ASIDE: Words = Words(
     "alternative alternatives option options rejected considered discarded declined proposal \
     proposed question questions future later follow-up follow-ups todo next revisit example \
     examples quote quotes non-goal non-goals not pros cons risk risks unless if deferred \
-    vendor feedback claim claims history",
+    vendor feedback claim claims history out myth position format template",
 );
 pub const NOT_ADOPTED: Words = Words(
     "proposed proposal draft rejected declined withdrawn abandoned pending deferred postponed \
