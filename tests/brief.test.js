@@ -193,6 +193,12 @@ test('bad options are refused', async () => {
   await assert.rejects(api.buildSessionBrief({ task: 'x' }), /rootDir/);
   await assert.rejects(brief(project, ' '), /needs a task/);
   await assert.rejects(brief(project, 'x', { laneId: '../x' }), /not a lane id/);
+  project.write('.compass/decisions/many.md', times(501, (at) => decision(100 + at, 'T', 'D')).join(''));
+  await assert.rejects(
+    brief(project, times(501, (at) => `D-${100 + at}`).join(' ')),
+    /limit of 500 decisions/,
+  );
+  await assert.rejects(brief(project, 'word '.repeat(1 << 18)), /limit of 1 MB/);
   project.refuses(/cannot start with --/, 'brief --task --json');
   project.refuses(/digits/, 'brief --task x --budget 1e3');
   project.refuses(/cannot be used with/, 'brief --write --task x');

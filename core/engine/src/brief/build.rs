@@ -20,6 +20,8 @@ use crate::search::{self, Library, Query};
 use crate::{Error, Host, Result};
 
 const MOST_FILES_NAMED: usize = 10;
+/// Packing renders the brief once for each.
+const MOST_DECISIONS_NAMED: usize = 500;
 
 pub async fn build(
     host: &Host,
@@ -124,6 +126,11 @@ async fn retrieve(
     let mut ranking = Ranking::new(&library, &query);
     let (named, unknown): (Vec<u64>, _) =
         library.named_in(&brief.task).into_iter().partition(|id| library.index_of(*id).is_some());
+    if named.len() > MOST_DECISIONS_NAMED {
+        return Err(Error::input(format!(
+            "the task names more than the limit of {MOST_DECISIONS_NAMED} decisions"
+        )));
+    }
     let named = named.into_iter().filter_map(|id| library.index_of(id)).collect();
     let task = Task {
         named,

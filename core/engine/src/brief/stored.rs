@@ -1,7 +1,7 @@
 //! A lane's `brief.md`: writing it, checking it, and keeping it current as the lane opens and resumes.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 use vibecompass_format::architecture::{Doc, OVERVIEW_PATH};
@@ -11,13 +11,14 @@ use vibecompass_format::project::{Repo, remote};
 use vibecompass_format::{text, yaml};
 
 use super::material::Material;
+use super::outcome::{Freshness, LaneBrief, RepoAlias, SourceRoot, State};
 use super::result::{Source, Status};
 use super::{BriefOptions, DEFAULT_BUDGET, build, header, render, sources};
 use crate::input::given;
 use crate::lane::{ACTIVE, HANDOFF, Lane, Lanes};
 use crate::search::{Library, shelf};
 use crate::store::{ChangeSet, Lock, with_root_lock};
-use crate::{Error, FsPath, Host, PACKAGE_VERSION, Project, Result};
+use crate::{Error, ErrorKind, FsPath, Host, PACKAGE_VERSION, Project, Result};
 
 const FILE: &str = "brief.md";
 
@@ -28,64 +29,6 @@ const FILE: &str = "brief.md";
 pub struct Origin {
     pub source_root_dir: Option<String>,
     pub source_session_id: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-#[ts(rename = "LaneBriefState")]
-pub enum State {
-    #[default]
-    Off,
-    Written,
-    Kept,
-    Regenerated,
-    Failed,
-    Refused,
-}
-
-impl std::fmt::Display for State {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        Serialize::serialize(self, f)
-    }
-}
-
-#[derive(Default, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct LaneBrief {
-    pub state: State,
-    pub status: Option<Status>,
-    pub reason: Option<String>,
-    pub path: Option<FsPath>,
-    pub source: Option<SourceRoot>,
-    pub stale_reasons: Vec<String>,
-    generated_at: Option<String>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Serialize, TS)]
-pub struct SourceRoot {
-    /// Whether it is another root than the lane's own.
-    adapter: bool,
-    root_dir: FsPath,
-    lane_id: String,
-    repo_aliases: Vec<RepoAlias>,
-}
-
-#[derive(Serialize, TS)]
-struct RepoAlias {
-    destination: String,
-    source: String,
-}
-
-#[derive(Serialize)]
-pub struct Freshness {
-    lane_id: String,
-    pub path: FsPath,
-    pub exists: bool,
-    pub stale: bool,
-    pub reasons: Vec<String>,
-    status: Option<Status>,
-    generated_at: Option<String>,
 }
 
 impl Origin {
@@ -328,8 +271,7 @@ impl<'a> Job<'a> {
         material: Result<Material<'_>>,
         limit: u64,
     ) -> Result<LaneBrief> {
-        let is_refused =
-            material.as_ref().is_err_and(|error| error.kind == crate::ErrorKind::Refused);
+        let is_refused = material.as_ref().is_err_and(|error| error.kind == ErrorKind::Refused);
         let built =
             async { build::build(host, &material?, &BriefOptions::default(), limit).await }.await;
         let reason = built

@@ -22,7 +22,7 @@ use self::ranking::Ranking;
 use self::shelf::Shelf;
 use crate::{Error, ErrorKind, Host, Location, Project, Result, input};
 
-pub const DEFAULT_LIMIT: usize = 10;
+const DEFAULT_LIMIT: usize = 10;
 /// In bytes, for a query and for a brief's task.
 const LONGEST_QUERY: usize = 1 << 20;
 /// Puts a decision that the query names above every match by words.
