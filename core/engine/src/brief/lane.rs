@@ -32,10 +32,10 @@ impl LaneContext {
         excludes: &Excludes,
     ) -> Result<Self> {
         let lanes = Lanes::load_records(host, project).await?;
-        let (own, others): (Vec<Lane>, _) = lanes.iter().cloned().partition(|lane| lane.id == id);
-        let lane = { own }
-            .pop()
-            .ok_or_else(|| Error::refused(format!("no open lane is named \"{id}\"")))?;
+        let (mut own, others): (Vec<Lane>, _) =
+            lanes.iter().cloned().partition(|lane| lane.id == id);
+        let lane =
+            own.pop().ok_or_else(|| Error::refused(format!("no open lane is named \"{id}\"")))?;
         if let Some(fault) = lane.warnings.first() {
             return Err(Error::refused(fault));
         }

@@ -14,8 +14,10 @@ const DENSE: f64 = 0.012;
 impl Ranking<'_, '_> {
     pub fn has_topic(&self) -> bool {
         let total: f64 = self.topical().map(|term| self.importance(term)).sum();
-        let best = ranking::best_first(&self.scores).into_iter().take(CANDIDATES);
-        { best }.any(|item| self.is_about(item, total))
+        ranking::best_first(&self.scores)
+            .into_iter()
+            .take(CANDIDATES)
+            .any(|item| self.is_about(item, total))
     }
 
     /// The indexes of the words that name the subject.
@@ -26,6 +28,10 @@ impl Ranking<'_, '_> {
     /// Whether few enough items have the term for it to tell them apart.
     pub fn is_distinctive(&self, term: usize) -> bool {
         self.frequencies[term] as usize <= (self.scores.len() / 3).max(3)
+    }
+
+    fn is_rare(&self, term: usize) -> bool {
+        self.frequencies[term] as usize <= (self.scores.len() / 12).max(1)
     }
 
     fn importance(&self, term: usize) -> f64 {
@@ -53,31 +59,8 @@ impl Ranking<'_, '_> {
             words.iter().map(|count| weight(count) * self.importance(count.term)).sum::<f64>()
                 / total;
 
-        let is_rare =
-            |term: usize| self.frequencies[term] as usize <= (self.scores.len() / 12).max(1);
         let is_short = self.lengths[item][0] <= SHORT_TEXT;
-        let titled: Vec<&Count> = counts
-            .iter()
-            .filter(|count| {
-                count.in_title > 0
-                    && (terms[count.term].is_topical() || terms[count.term].names_file)
-            })
-            .collect();
-        let is_subject = |count: &&Count| {
-            // A Vietnamese word is two syllables, and one alone means little.
-            let word = &terms[count.term].word;
-            let is_syllable =
-                !word.is_ascii() && !words::is_unspaced(word) && word.chars().count() <= 6;
-            let recurs =
-                count.in_text >= 2 && f64::from(count.in_text) >= DENSE * self.lengths[item][0];
-            recurs && self.is_distinctive(count.term) && !is_syllable
-        };
-        let is_named = titled.iter().any(is_subject)
-            || (titled.len() >= 2 && titled.iter().any(|count| self.is_distinctive(count.term)))
-            || (missing == 1
-                && words
-                    .iter()
-                    .any(|count| count.in_title > 0 || (is_short && is_rare(count.term))));
+        let is_sign = |count: &&Count| count.in_title > 0 || (is_short && self.is_rare(count.term));
         let phrases: u32 = counts
             .iter()
             .filter(|count| self.is_telling(count.term))
@@ -85,11 +68,38 @@ impl Ranking<'_, '_> {
             .sum();
         (missing == 0 && !words.is_empty())
             || coverage > 0.6
-            || is_named
-            || words.iter().filter(|count| is_rare(count.term) && count.in_text >= 2).count() >= 2
+            || self.is_named_in_title(item)
+            || (missing == 1 && words.iter().any(is_sign))
+            || words.iter().filter(|count| self.is_rare(count.term) && count.in_text >= 2).count()
+                >= 2
             || phrases >= 2
             || (phrases == 1 && coverage >= 0.3)
             || (words.len() >= 8 && coverage >= 0.25)
+    }
+
+    /// The title has two of the words, or one that the text keeps coming back to.
+    fn is_named_in_title(&self, item: usize) -> bool {
+        let terms = &self.query.terms;
+        let is_asked = |term: usize| terms[term].is_topical() || terms[term].names_file;
+        let titled: Vec<&Count> = self.counts[item]
+            .iter()
+            .filter(|count| count.in_title > 0 && is_asked(count.term))
+            .collect();
+        // The long title of a long text shares a word with many a task.
+        let one_may_do = self.lengths[item][0] <= SHORT_TEXT || self.topical().count() <= 3;
+        let suffices = |count: &Count| {
+            // A Vietnamese word is two syllables, and one alone means little.
+            let word = &terms[count.term].word;
+            let is_syllable =
+                !word.is_ascii() && !words::is_unspaced(word) && word.chars().count() <= 6;
+            !is_syllable
+                && count.in_text >= 2
+                && f64::from(count.in_text) >= DENSE * self.lengths[item][0]
+        };
+        titled.iter().any(|count| {
+            self.is_distinctive(count.term)
+                && (titled.len() >= 2 || (one_may_do && suffices(count)))
+        })
     }
 
     /// Two of the subject's words side by side, or an identifier, that few items have.

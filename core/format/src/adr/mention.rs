@@ -32,62 +32,84 @@ pub fn after_keyword(source: &str) -> Option<&str> {
 
 pub fn find(source: &str) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = Vec::new();
-    let mut is_plural = false;
-    let mut at = 0;
+    let (mut at, mut is_plural) = (0, false);
     while let Some(found) = source[at..].find(|c: char| c.is_ascii_alphanumeric()) {
-        let start = at + found;
-        let word = &source[start..];
-        at = start + word.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(word.len());
+        let (before, word) = source.split_at(at + found);
+        at = before.len() + word.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(word.len());
         let labelled = after_keyword(word);
-        let Some((digits, rest)) = text::split_digits(labelled.unwrap_or(word)) else { continue };
-        let goes_on = |mark: char| {
-            rest.strip_prefix(mark)
-                .is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit()))
-        };
-        let is_date = text::split_date(labelled.unwrap_or(word)).is_some();
-        let Some(number) = digits
-            .parse()
-            .ok()
-            .filter(|_| !rest.starts_with(js::is_word) && !goes_on('.') && !is_date)
-        else {
+        let Some(number) = Number::at(labelled.unwrap_or(word)) else { continue };
+        let written = &word[..word.len() - number.rest.len()];
+        if number.is_count() && written.contains(' ') {
             continue;
-        };
-        let is_padded = digits.len() > 2 && digits.starts_with('0');
-        // `ADR 12 and 3 others` lists one record.
-        let ends_phrase = !rest.trim_start_matches(' ').starts_with(char::is_alphabetic)
-            || [" and ", " or "].iter().any(|joiner| rest.starts_with(joiner));
-        let next_word =
-            rest.strip_prefix(' ').and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
-        let is_count = !is_padded && next_word.is_some_and(|word| COUNTED.contains(&word));
-        let is_listed = mentions.last().is_some_and(|last| {
-            let gap = &source[last.span.end..start];
-            let closes_list = (is_plural && gap != ", ") || (gap == " and " && !is_count);
-            let is_likely = is_padded
-                || closes_list
-                || (ends_phrase && (is_plural || !matches!(gap, "-" | "–")));
-            gap.len() < 16 && (is_joiner(gap) || (is_plural && gap == " to ")) && is_likely
-        });
-        if is_count && word[..word.len() - rest.len()].contains(' ') {
-            continue;
-        } else if labelled.is_some() {
-            is_plural = word[3..].starts_with('s');
-        } else if !is_listed {
-            let verb = lineage_verb(&source[..start]);
-            if !verb.is_some_and(|opens_line| is_padded || (opens_line && ends_phrase)) {
+        }
+        let is_listed = labelled.is_none()
+            && mentions
+                .last()
+                .is_some_and(|last| number.extends_list(&before[last.span.end..], is_plural));
+        if !is_listed {
+            let follows_verb = || {
+                lineage_verb(before).is_some_and(|opens_line| {
+                    number.is_padded || (opens_line && number.ends_phrase())
+                })
+            };
+            if labelled.is_none() && !follows_verb() {
                 continue;
             }
-            is_plural = false;
+            is_plural = labelled.is_some() && word[3..].starts_with('s');
         }
-        at = source.len() - rest.len();
-        // `ADR [12]`
-        let closes = source[start..at].contains('[') && rest.starts_with(']');
-        at += usize::from(closes);
-        mentions.push(Mention {
-            span: start - usize::from(source[..start].ends_with('#'))..at,
-            number,
-        });
+        // With the marks of `#12` and `ADR [12]`.
+        let start = before.len() - usize::from(before.ends_with('#'));
+        at = before.len()
+            + written.len()
+            + usize::from(written.contains('[') && number.rest.starts_with(']'));
+        mentions.push(Mention { span: start..at, number: number.value });
     }
     mentions
+}
+
+/// A whole number, and the text after it.
+struct Number<'a> {
+    value: u64,
+    is_padded: bool,
+    rest: &'a str,
+}
+
+impl<'a> Number<'a> {
+    /// Not the start of a word, a decimal or a date.
+    fn at(source: &'a str) -> Option<Self> {
+        let (digits, rest) = text::split_digits(source)?;
+        let is_decimal = rest.strip_prefix('.').and_then(text::split_digits).is_some();
+        let is_whole =
+            !rest.starts_with(js::is_word) && !is_decimal && text::split_date(source).is_none();
+        let is_padded = digits.len() > 2 && digits.starts_with('0');
+        is_whole.then_some(Self { value: digits.parse().ok()?, is_padded, rest })
+    }
+
+    fn next_word(&self) -> &str {
+        self.rest
+            .trim_start_matches(' ')
+            .split(|c: char| !c.is_alphabetic())
+            .next()
+            .unwrap_or_default()
+    }
+
+    fn ends_phrase(&self) -> bool {
+        matches!(self.next_word(), "" | "and" | "or")
+    }
+
+    /// `ADR 12 and 3 others` names one record.
+    fn is_count(&self) -> bool {
+        !self.is_padded && COUNTED.contains(&self.next_word())
+    }
+
+    /// `gap` is the text since the last record's number, in a list that `ADRs` may have opened.
+    fn extends_list(&self, gap: &str, is_plural: bool) -> bool {
+        let is_likely = self.is_padded
+            || (is_plural && gap != ", ")
+            || (gap == " and " && !self.is_count())
+            || (self.ends_phrase() && (is_plural || !matches!(gap, "-" | "–")));
+        gap.len() < 16 && (is_joiner(gap) || (is_plural && gap == " to ")) && is_likely
+    }
 }
 
 fn is_joiner(gap: &str) -> bool {

@@ -85,7 +85,7 @@ impl<'c> Rewriter<'c> {
                 mention::find(&text).into_iter().find(|found| found.span.len() == text.len());
             let id = whole
                 .and_then(|found| self.numbered(found.number))
-                .or_else(|| self.linked(&text).filter(|_| !text.contains('/')));
+                .or_else(|| self.named(&text).filter(|_| !text.contains('/')));
             return Some((range, id.map(label)));
         };
         match self.linked(&target) {
@@ -100,7 +100,7 @@ impl<'c> Rewriter<'c> {
     }
 
     fn only_names(&self, link_text: &str) -> bool {
-        without_number(link_text).is_empty() || self.linked(link_text).is_some()
+        without_number(link_text).is_empty() || self.named(link_text).is_some()
     }
 
     fn prose(&mut self, source: &str) -> String {
@@ -112,7 +112,7 @@ impl<'c> Rewriter<'c> {
             // `PAY-ADR-2` is of this folder only if its files are named so.
             let series = word_start.trim_start_matches(|c: char| !c.is_ascii_uppercase());
             let series = Some(series)
-                .filter(|series| series.len() > 1 && series.ends_with('-'))
+                .filter(|series| series.ends_with('-') && !series.contains(char::is_lowercase))
                 .unwrap_or_default();
             match self.numbered(found.number) {
                 _ if !series.is_empty() && !self.path.contains(series) => {}
@@ -135,19 +135,25 @@ impl<'c> Rewriter<'c> {
         let (mut out, mut done) = (String::new(), 0);
         for word in source.split(|c| !is_path(c)).map(|word| word.trim_end_matches(['.', ':'])) {
             let start = text::offset_in(source, word);
-            let is_name = word.contains(|c: char| c.is_ascii_digit())
-                && word.contains(char::is_alphabetic)
-                || word.ends_with(".md");
             let is_link_target = ["]: ", "=\""].iter().any(|lead| source[..start].ends_with(lead))
                 || word.contains("://");
-            if let Some(id) = Some(word).filter(|_| is_name && !is_link_target).and_then(|word| {
-                self.linked(word).or_else(|| self.linked(mention::after_keyword(word)?))
-            }) {
+            if let Some(id) = self.named(word).filter(|_| !is_link_target) {
                 out.extend([without_keyword(&source[done..start]), &label(id)]);
                 done = start + word.len();
             }
         }
         out + &source[done..]
+    }
+
+    /// The record whose file a word names. `cache` is a word, though a record may be `cache.md`.
+    fn named(&self, word: &str) -> Option<u64> {
+        let is_serial = || {
+            Name::of(&format!("{word}.md"))
+                .is_some_and(|name| name.is_serial() && !name.slug.is_empty())
+        };
+        let is_name =
+            word.ends_with(".md") || (word.contains(|c: char| c.is_ascii_digit()) && is_serial());
+        is_name.then(|| self.linked(word).or_else(|| self.linked(mention::after_keyword(word)?)))?
     }
 
     fn linked(&self, target: &str) -> Option<u64> {
@@ -170,7 +176,10 @@ impl<'c> Rewriter<'c> {
             && !inner.contains("adr")
             && !inner.contains("decision");
         let spelled = places.iter().filter(is_spelled).max_by_key(|place| place.path.len());
-        spelled.map(|place| place.id).or_else(|| self.nearest(places)).filter(|_| !is_elsewhere)
+        spelled
+            .map(|place| place.id)
+            .or_else(|| self.nearest(places).filter(|_| !name.is_index()))
+            .filter(|_| !is_elsewhere)
     }
 
     fn numbered(&self, number: u64) -> Option<u64> {

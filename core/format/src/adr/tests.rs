@@ -101,6 +101,17 @@ fn references_become_numbers_and_nothing_else_does() {
 }
 
 #[test]
+fn a_word_is_no_reference_for_being_a_records_name() {
+    let records = ["oauth2.md", "kafka/README.md"]
+        .map(|path| parse(path, "# ADR 5: T\nStatus: Accepted").unwrap());
+    let catalog = catalog(&records);
+    let rewrite = |text: &str| Rewriter::new(&catalog, "oauth2.md").rewrite(text);
+    let plain = "oauth2, `oauth2` and [the project](../../README.md)";
+    assert_eq!(rewrite(plain), plain);
+    assert_eq!(rewrite("oauth2.md and [5](kafka/README.md)"), "D-005 and D-005");
+}
+
+#[test]
 fn either_record_can_declare_the_link() {
     let status = |text: &str| format!("# T\n\n## Status\n\n{text}\n");
     let full = "**Supersedes:** D-003";

@@ -27,8 +27,7 @@ fn is_finite_verb(token: &Token) -> bool {
 /// Where the words that belong to a verb end, and whether that is inside brackets of their own.
 fn object_end(clause: &[Token], start: usize, limit: usize) -> (usize, bool) {
     let mut depth = 0_u32;
-    for at in start..limit {
-        let token = &clause[at];
+    for (at, token) in clause.iter().enumerate().take(limit).skip(start) {
         let ends = token.is(OBJECT_END)
             || is_finite_verb(token)
             || Words(": — ) . ; ! ? | 。").has(token.text);
