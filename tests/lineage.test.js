@@ -121,7 +121,7 @@ test('show prints a decision under its successors', () => {
   const { stdout } = project.ok('show 2');
   assert.match(
     stdout,
-    /^decisions\/payments.md:6\n.*\n- D-006 — Exception for gifts \(amends D-005\)\n- D-005 .*\(supersedes D-002\)\n\n### D-002/,
+    /^decisions\/payments.md:6\n.*\n- D-006 — Exception for gifts \(through D-005\)\n- D-005 .*\(supersedes D-002\)\n\n### D-002/,
   );
   assert.match(
     project.ok('show D-001').stdout,

@@ -106,9 +106,7 @@ fn describe(report: &mut Report, shown: &Shown) {
         let direct = lineage.incoming.iter().filter(|row| {
             row.source_decision_id == Some(next.decision_id) && row.relation.is_succession()
         });
-        let kinds: Vec<String> = next.relations.iter().map(ToString::to_string).collect();
-        let indirect =
-            next.via[1..].last().map(|older| format!("{} {}", kinds.join(" and "), label(*older)));
+        let indirect = next.via[1..].last().map(|older| format!("through {}", label(*older)));
         format!(
             "{} ({})",
             name(next.decision_id),
