@@ -2,6 +2,7 @@
 
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decisionId } from '../support/make-root.js';
 import { ours } from '../support/packages.js';
 import { node } from './measure.js';
 
@@ -45,10 +46,11 @@ export async function measureImport(corpus, folder) {
   const root = join(folder, '.compass');
   const { errors, warnings } = await scanProjectMemory(root);
   const { decisions, decision_lineage } = await loadProjectReadModel(root);
-  const label = (id) => `D-${String(id).padStart(3, '0')}`;
   const found = decision_lineage.relations
     .filter(({ relation }) => relation === 'supersedes' || relation === 'amends')
-    .map((row) => `${label(row.source_decision_id)} ${row.relation} ${label(row.target_decision_id)}`);
+    .map(
+      (row) => `${decisionId(row.source_decision_id)} ${row.relation} ${decisionId(row.target_decision_id)}`,
+    );
   const listed = readRows(join(corpus, 'lineage.jsonl')).map(
     (row) => `${row.newer} ${row.relation} ${row.older}`,
   );

@@ -1,10 +1,11 @@
 // A small web shop's memory, for the brief and search.
 
+import { decisionId } from './make-root.js';
 import { doc } from './memory.js';
 import { Project } from './project.js';
 
 export const decision = (number, title, text, more = '') =>
-  `### D-${String(number).padStart(3, '0')} — ${title}\n**Timestamp:** 2026-01-02 10:00\n` +
+  `### ${decisionId(number)} — ${title}\n**Timestamp:** 2026-01-02 10:00\n` +
   `**Decision:** ${text}\n**Rationale:** It is simple.\n${more}\n`;
 
 export const PAYMENTS = '.compass/decisions/payments.md';

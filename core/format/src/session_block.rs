@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::markdown::{Markdown, escape};
+use crate::markdown::{Markdown, escape, span_of};
 use crate::{js, text};
 
 const HEADING: &str = "Current session";
@@ -99,7 +99,7 @@ fn find_body(file: &str) -> Option<Range<usize>> {
     let heading = markdown.section(HEADING)?.heading;
     markdown.fences.iter().find_map(|fence| {
         let body = &markdown.lines[fence.lines.start + 1..fence.lines.end - 1];
-        let span = body.first()?.start..body.last()?.end();
+        let span = span_of(body)?;
         (span.start > heading.start
             && LABELS.iter().all(|label| file[span.clone()].contains(label)))
         .then_some(span)

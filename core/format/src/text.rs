@@ -36,6 +36,11 @@ impl Decoded<'_> {
             None => (self.encoding != UTF_8.name()).then(|| format!("is {}", self.encoding)),
         }
     }
+
+    /// Why the text is not what the file says. Sound UTF-16 has no damage.
+    pub fn damage(&self) -> Option<String> {
+        self.damaged_line.and(self.not_utf8())
+    }
 }
 
 pub fn without_bom(text: &str) -> &str {
@@ -156,6 +161,11 @@ pub fn composed(text: &str) -> Cow<'_, str> {
     } else {
         ComposingNormalizerBorrowed::new_nfc().normalize(text)
     }
+}
+
+/// The same for names that differ only in case or Unicode form.
+pub fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
 }
 
 /// On one line, with single spaces.

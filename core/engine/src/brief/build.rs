@@ -119,11 +119,6 @@ async fn retrieve(
         sources::load(host, material, &library, &brief.inputs.files, &brief.inputs.claims).await?;
     brief.source.cited_in_comments = sources::all_cited(&files);
 
-    let query = Query::new(
-        &brief.task,
-        &files.iter().map(|file| file.place.path.as_str()).collect::<Vec<_>>(),
-    );
-    let mut ranking = Ranking::new(&library, &query);
     let (named, unknown): (Vec<u64>, _) =
         library.named_in(&brief.task).into_iter().partition(|id| library.index_of(*id).is_some());
     if named.len() > MOST_DECISIONS_NAMED {
@@ -131,6 +126,11 @@ async fn retrieve(
             "the task names more than the limit of {MOST_DECISIONS_NAMED} decisions"
         )));
     }
+    let query = Query::new(
+        &brief.task,
+        &files.iter().map(|file| file.place.path.as_str()).collect::<Vec<_>>(),
+    );
+    let mut ranking = Ranking::new(&library, &query);
     let named = named.into_iter().filter_map(|id| library.index_of(id)).collect();
     let task = Task {
         named,

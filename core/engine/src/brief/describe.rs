@@ -88,7 +88,7 @@ impl<'t> Describer<'_, '_, 't> {
             )
         };
         cited
-            .filter(|(item, _)| item.file.path == CROSS_CUTTING && !item.text.is_empty())
+            .filter(|(item, _)| item.file.path == CROSS_CUTTING && !item.is_skipped())
             .map(companion)
             .collect()
     }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use vibecompass_format::decision::label;
 
 use super::describe::successor_notice;
+use super::render::MOST_COMPACT;
 use super::result::{Brief, FollowUp, Priority, Status};
 use super::unit::{Body, Omission, Tier, Unit};
 use super::{FOLLOW_UP_CAP, RESERVE_TOKENS, estimate_tokens, render};
 
-const MOST_COMPACT: usize = 3;
 const LEAST_COMPANION_ALLOWANCE: u64 = 1350;
 
 pub struct Candidate {
@@ -36,7 +36,7 @@ struct Packer {
     outlook: Outlook,
     /// In tier order. A slot is emptied when its unit is shown or covered.
     waiting: Vec<Option<Candidate>>,
-    /// Lowered only when the frame alone is over the budget.
+    /// Halved at the last compaction, and lowered from there if the frame alone is over the budget.
     most_follow_ups: usize,
 }
 
@@ -48,10 +48,12 @@ pub fn pack(brief: Brief, outlook: Outlook, candidates: Vec<Candidate>) -> Brief
     let mut packer = Packer { brief, outlook, waiting, most_follow_ups: FOLLOW_UP_CAP };
     let all_fit = (0..=MOST_COMPACT).any(|compaction| {
         packer.brief.render.compaction = compaction;
+        if compaction == MOST_COMPACT {
+            packer.most_follow_ups = FOLLOW_UP_CAP / 2;
+        }
         packer.try_showing(0..mandatory)
     });
     if !all_fit {
-        packer.most_follow_ups = FOLLOW_UP_CAP / 2;
         while !packer.settle() && packer.most_follow_ups > 0 {
             packer.most_follow_ups -= 1;
         }
@@ -72,8 +74,7 @@ impl Packer {
     fn is_worth_trying(&mut self, at: usize) -> bool {
         let (shown, budget) = (self.shown_decisions(), &self.brief.budget);
         let Some(Candidate { unit, companions }) = &mut self.waiting[at] else { return false };
-        let is_new =
-            |unit: &&Unit| unit.members().iter().any(|member| !shown.contains(&member.decision_id));
+        let is_new = |unit: &&Unit| !is_covered(unit, &shown);
         let cost: u64 =
             companions.iter().filter(is_new).map(|companion| companion.estimated_tokens).sum();
         if cost > LEAST_COMPANION_ALLOWANCE.max((budget.limit - RESERVE_TOKENS) / 4) {
@@ -102,8 +103,8 @@ impl Packer {
             };
             if adds_decision(unit) || unit.members().is_empty() {
                 self.brief.units.push(unit.clone());
-            } else if self.brief.units.iter().all(|companion| companion.id != unit.id) {
-                self.brief.covered_by_other_units.push(unit.id.clone());
+            } else {
+                note_covered(&mut self.brief, unit);
             }
             self.brief
                 .units
@@ -136,9 +137,7 @@ impl Packer {
         let follow_ups = self.follow_ups(&omitted, &shown);
         let brief = &mut self.brief;
         ((brief.status, brief.status_reason), brief.follow_ups) = (status, follow_ups);
-        let cap =
-            if brief.render.compaction == MOST_COMPACT { FOLLOW_UP_CAP / 2 } else { FOLLOW_UP_CAP };
-        brief.render.follow_ups_shown = brief.follow_ups.len().min(cap).min(self.most_follow_ups);
+        brief.render.follow_ups_shown = brief.follow_ups.len().min(self.most_follow_ups);
 
         // The Markdown prints its own estimate, whose digits count too.
         brief.budget.estimated_tokens = 0;
@@ -203,8 +202,7 @@ impl Packer {
         let shown = self.shown_decisions();
         for Candidate { mut unit, companions } in self.waiting.into_iter().flatten() {
             if is_covered(&unit, &shown) {
-                let is_companion = self.brief.units.iter().any(|shown| shown.id == unit.id);
-                self.brief.covered_by_other_units.extend((!is_companion).then_some(unit.id));
+                note_covered(&mut self.brief, &unit);
                 continue;
             }
             unit.omitted_reason.get_or_insert(Omission::Budget);
@@ -219,6 +217,13 @@ impl Packer {
 fn is_covered(unit: &Unit, shown: &HashSet<u64>) -> bool {
     !unit.members().is_empty()
         && unit.members().iter().all(|member| shown.contains(&member.decision_id))
+}
+
+/// A unit that is itself shown, as another's companion, is not listed.
+fn note_covered(brief: &mut Brief, unit: &Unit) {
+    if brief.units.iter().all(|shown| shown.id != unit.id) {
+        brief.covered_by_other_units.push(unit.id.clone());
+    }
 }
 
 /// Where to read what an omitted unit would have shown.

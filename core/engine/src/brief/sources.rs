@@ -60,8 +60,7 @@ pub async fn load(
     for (file, source) in read.into_iter().zip(read_allowed(host, project, paths, excludes).await?)
     {
         file.cited = library.named_in(&comments::of(&source.unwrap_or_default()));
-        file.cited
-            .retain(|id| library.decision(*id).is_some_and(|(item, _)| !item.text.is_empty()));
+        file.cited.retain(|id| library.decision(*id).is_some_and(|(item, _)| !item.is_skipped()));
     }
     Ok(files)
 }

@@ -142,8 +142,7 @@ async fn standing_copy(
     let Some(id) = entries.iter().rfind(|old| entry.is_recorded_as(old)).map(|old| old.id) else {
         return Ok(None);
     };
-    let scope = Scope { texts: &[Kind::Decision], ..Scope::DECISIONS };
-    let memory = Scan::new(host, project, scope).read().await?;
+    let memory = Scan::new(host, project, Scope::DECISION_TEXTS).read().await?;
     let mut entries =
         memory.of_kind(Kind::Decision).flat_map(|file| Log::parse(&file.content).entries);
     let unsettles = |link: &Link| {

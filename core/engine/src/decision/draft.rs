@@ -35,7 +35,7 @@ pub(super) async fn read(host: &Host, project: &Project, draft: &Draft) -> Resul
         return Err(too_large(name));
     }
     let decoded = text::decode(&bytes);
-    if let Some(reason) = decoded.damaged_line.and(decoded.not_utf8()) {
+    if let Some(reason) = decoded.damage() {
         return Err(Error::input(format!("{name} {reason}"))
             .hint("Save it as UTF-8 and run the command again."));
     }

@@ -40,11 +40,10 @@ impl Target {
 
     /// An existing file's own spelling, since some file systems ignore case and Unicode form.
     pub fn path_in(&self, memory: &Memory) -> String {
-        let folded = |path: &str| text::composed(path).to_lowercase();
         let paths = || memory.of_kind(Kind::Decision).map(|file| &file.path);
         paths()
             .find(|path| **path == self.0)
-            .or_else(|| paths().find(|path| folded(path) == folded(&self.0)))
+            .or_else(|| paths().find(|path| text::folded(path) == text::folded(&self.0)))
             .unwrap_or(&self.0)
             .clone()
     }

@@ -44,12 +44,7 @@ fn slug(name: &str) -> String {
 }
 
 fn words(name: &str, is_gap: fn(char) -> bool) -> String {
-    text::composed(name)
-        .to_lowercase()
-        .split(is_gap)
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-")
+    text::folded(name).split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 #[cfg(test)]

@@ -32,6 +32,7 @@ impl Scope {
     pub const FACTS: Self = Self { trees: &Kind::TREES, texts: &[], is_filtered: false };
     pub const TEXTS: Self = Self { texts: &Kind::TREES, ..Self::FACTS };
     pub const DECISIONS: Self = Self { trees: &[Kind::Decision], ..Self::FACTS };
+    pub const DECISION_TEXTS: Self = Self { texts: &[Kind::Decision], ..Self::DECISIONS };
 }
 
 #[derive(Serialize, TS)]

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use vibecompass_format::architecture::{ArchitectureFacts, Doc};
 use vibecompass_format::decision::{self, Entry, Log};
 use vibecompass_format::document::{Document, Extracted, Kind};
-use vibecompass_format::lineage::{self, Edge, Graph, Link, Successor, reference};
+use vibecompass_format::lineage::{self, Link, Successor, reference};
 use vibecompass_format::memory::Memory;
 use vibecompass_format::note::NoteFacts;
 use vibecompass_format::{adr, text};
@@ -33,7 +33,7 @@ pub struct Item<'m> {
     pub file: &'m Document,
     pub content: Content<'m>,
     pub title: Cow<'m, str>,
-    /// Empty for a decision with errors, which appears only as a successor.
+    /// Empty if it is skipped.
     pub text: &'m str,
     /// The other decisions that it names, each with how often.
     pub mentions: Vec<(u64, u32)>,
@@ -91,6 +91,11 @@ impl<'m> Item<'m> {
             Content::Decision(_) => ItemKind::Decision,
             Content::Note(_) => ItemKind::Note,
         }
+    }
+
+    /// Whether it is a decision with errors, which appears only as a successor.
+    pub fn is_skipped(&self) -> bool {
+        self.text.is_empty()
     }
 
     pub fn entry(&self) -> Option<&Entry<'m>> {
@@ -184,19 +189,10 @@ impl<'m> Library<'m> {
 
     /// Reads the wording of only those entries that could be among them.
     pub fn successors(&self, id: u64) -> Vec<Successor> {
-        let (mut edges, mut pending, mut seen) = (Vec::new(), vec![id], HashSet::from([id]));
-        while let Some(older) = pending.pop() {
-            for (newer, link) in self.incoming(older).filter(|(_, link)| link.kind.is_succession())
-            {
-                edges.push(Edge {
-                    relation: link.kind,
-                    source_decision_id: Some(newer),
-                    target_decision_id: older,
-                });
-                pending.extend(seen.insert(newer).then_some(newer));
-            }
-        }
-        edges.into_iter().collect::<Graph>().successors(id)
+        lineage::successors(id, |older| {
+            let kinds = self.incoming(older).map(|(newer, link)| (newer, link.kind));
+            kinds.filter(|(_, kind)| kind.is_succession())
+        })
     }
 
     /// The decisions that a text names, as `D-012` or as the `ADR-12` that one was imported from.

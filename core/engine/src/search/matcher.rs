@@ -65,7 +65,9 @@ impl<'q, 't> Matcher<'q, 't> {
 
     #[cold]
     fn learn(&mut self, chunk: &'t str, key: Option<[u64; 2]>) -> Known {
-        if let Some(known) = self.long.get(chunk).filter(|_| key.is_none()) {
+        if key.is_none()
+            && let Some(known) = self.long.get(chunk)
+        {
             return *known;
         }
         let (first, mut words) = (self.hits.len() as u32, 0);

@@ -84,7 +84,7 @@ pub async fn search(
         scores[borrower] += if ranking.scores[borrower] > 0.0 { amount } else { 0.0 };
     }
     let named = library.named_in(text).into_iter().filter_map(|id| library.index_of(id));
-    named.filter(|at| !library.items[*at].text.is_empty()).for_each(|at| scores[at] += NAMED);
+    named.filter(|at| !library.items[*at].is_skipped()).for_each(|at| scores[at] += NAMED);
 
     let found = ranking::best_first(&scores).into_iter().map(|at| &library.items[at]);
     let found: Vec<&Item> =

@@ -118,7 +118,7 @@ fn measure<'t>(
             *(if is_title { &mut count.in_title } else { &mut count.in_text }) += 1;
         })
     };
-    if item.text.is_empty() {
+    if item.is_skipped() {
         return (Vec::new(), [0.0; 2]);
     }
     let name = item
@@ -184,6 +184,6 @@ pub fn loans(library: &Library, scores: &[f64]) -> Vec<Loan> {
         let share = (docs.clone().count() as f64).sqrt().recip();
         loans.extend(docs.map(|doc| (*doc, lender, LENT_BY_DECISION * strength * share)));
     }
-    loans.retain(|(borrower, ..)| !library.items[*borrower].text.is_empty());
+    loans.retain(|(borrower, ..)| !library.items[*borrower].is_skipped());
     loans
 }

@@ -20,10 +20,10 @@ pub enum Role {
 /// Gives each term of a chunk, folded and not yet stemmed, with about where it starts.
 pub fn split(chunk: &str, mut emit: impl FnMut(&str, Role, usize)) {
     if chunk.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return if is_stop_word(chunk) {
-        } else {
-            emit(chunk, Role::Word, 0)
-        };
+        if !is_stop_word(chunk) {
+            emit(chunk, Role::Word, 0);
+        }
+        return;
     }
     let chunk = if chunk.is_ascii() {
         chunk.into()

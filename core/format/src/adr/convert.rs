@@ -10,7 +10,7 @@ use crate::decision::staged::{StagedEntry, StagedError};
 use crate::decision::{self, Entry, Log};
 use crate::lineage::prose::{self, Statement};
 use crate::lineage::{self, Extent, IMPORTED_FROM};
-use crate::markdown::{self, Line, inline};
+use crate::markdown::{self, Line, escape, inline};
 use crate::{js, text};
 
 const LONGEST_SUMMARY: usize = 700;
@@ -41,17 +41,15 @@ pub fn convert(
 ) -> Result<Converted, StagedError> {
     let mut rewriter = Rewriter::new(catalog, record.path);
     let (title, text) = (rewriter.rewrite(&record.title), rewriter.rewrite(&record.text));
-    let layout = Layout::parse(&text);
     if let Some(conflict) = crate::markdown::Markdown::parse(&record.text).conflict() {
         return Err(StagedError::Conflict(conflict.line.unwrap_or_default()));
     }
+    let layout = Layout::parse(&text);
     let first_of = |keys: &[&str]| {
-        let starts = keys
-            .iter()
-            .find_map(|start| summary(&layout, layout.section(|key| key.starts_with(start))?));
-        keys.iter()
-            .find_map(|name| summary(&layout, layout.section(|key| key == *name)?))
-            .or(starts)
+        let named = |name: &&str| summary(&layout, layout.section(|key| key == *name)?);
+        let starting =
+            |start: &&str| summary(&layout, layout.section(|key| key.starts_with(start))?);
+        keys.iter().find_map(named).or_else(|| keys.iter().find_map(starting))
     };
     let decision = first_of(&[
         "decision outcome",
@@ -208,7 +206,7 @@ fn summary(layout: &Layout, lines: &[Line]) -> Option<String> {
             return Some(text::shorten(&titles.join("; "), LONGEST_SUMMARY));
         }
     }
-    for paragraph in prose.chunk_by(|above, line| line.number == above.number + 1) {
+    for paragraph in prose.chunk_by(|above, line| line.follows(above)) {
         let written = layout.text_of(paragraph);
         if written.starts_with(['<', '|', '!']) {
             continue;
@@ -231,8 +229,7 @@ fn body(layout: &Layout, title: &str) -> String {
     let (source, lines) = (layout.body.source, &layout.body.lines);
     let mut out = String::new();
     if let Some(frontmatter) = layout.frontmatter {
-        let fence =
-            "`".repeat(frontmatter.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = "`".repeat(escape::longest_backtick_run(frontmatter).max(2) + 1);
         out = format!("{fence}\n{frontmatter}{fence}\n\n");
     }
     let (mut text, mut done) = (String::new(), 0);

@@ -87,10 +87,9 @@ pub(super) fn read(layout: &Layout, own_id: u64) -> Vec<Declaration> {
         |key: &str| matches!(key, "links" | "more information") || key.starts_with("related");
     let links = layout.section(is_links).unwrap_or_default().iter().filter_map(|line| {
         let item = crate::markdown::list_item(line.text).unwrap_or(line.text);
-        let first = item.trim_start_matches('*').split([' ', ':', '*']).next()?;
-        is_lineage_verb(first).then_some(item)
+        is_lineage_verb(first_word(item)).then_some(item)
     });
-    let preamble = layout.preamble.chunk_by(|above, line| line.number == above.number + 1);
+    let preamble = layout.preamble.chunk_by(|above, line| line.follows(above));
     let remarks = layout
         .headers
         .iter()
@@ -128,12 +127,16 @@ fn as_sentences(notice: &str) -> String {
             .split(' ')
             .find(|word| !is_state(word))
             .map_or("", |word| &line[text::offset_in(line, word)..]);
-        let verb = rest.trim_start_matches('*').split([' ', ':', '*']).next().unwrap_or_default();
+        let verb = first_word(rest);
         let opens = rest.len() < line.len() && !line.starts_with(' ')
             || verb.starts_with(char::is_uppercase);
         if opens && is_lineage_verb(verb) { format!("\n{rest}") } else { line.to_owned() }
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+fn first_word(text: &str) -> &str {
+    text.trim_start_matches('*').split([' ', ':', '*']).next().unwrap_or_default()
 }
 
 fn is_lineage_verb(word: &str) -> bool {

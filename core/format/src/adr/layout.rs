@@ -83,10 +83,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn text_of(&self, lines: &[Line]) -> &'a str {
-        lines
-            .first()
-            .zip(lines.last())
-            .map_or("", |(first, last)| &self.body.source[first.start..last.end()])
+        &self.body.source[markdown::span_of(lines).unwrap_or_default()]
     }
 
     /// The headers of this name, then the section.
@@ -228,10 +225,10 @@ fn heading_at<'a>(lines: &[Line<'a>], at: usize) -> Option<Heading<'a>> {
             lines: at..at + 1,
         });
     }
-    let stands_alone = at == 0 || lines[at - 1].number + 1 < line.number;
+    let stands_alone = at == 0 || !line.follows(&lines[at - 1]);
     let below = lines
         .get(at + 1)
-        .filter(|below| stands_alone && !below.is_fenced && below.number == line.number + 1)?;
+        .filter(|below| stands_alone && !below.is_fenced && below.follows(&line))?;
     let underline = js::trim(below.text);
     let level = 1 + ['=', '-']
         .iter()

@@ -8,6 +8,7 @@ use super::{Extraction, Lineage, Source, UnavailableSource};
 use crate::decision::{Entry, Log};
 use crate::document::Kind;
 use crate::js::{self, Offsets};
+use crate::markdown::span_of;
 
 #[derive(Deserialize, TS)]
 #[ts(rename = "LineageSource")]
@@ -74,11 +75,7 @@ pub fn entries(source: &str) -> Vec<ParsedEntry> {
             .enumerate()
             .filter(|(at, field)| *at > 1 || (*at == 1 && !field.lines.is_empty()));
         let fields = fields.map(|(_, field)| {
-            let span = field
-                .lines
-                .first()
-                .zip(field.lines.last())
-                .map_or(field.start..field.start, |(first, last)| first.start..last.end());
+            let span = span_of(&field.lines).unwrap_or(field.start..field.start);
             ParsedField {
                 name: field.name.to_owned(),
                 start: offsets.in_utf16(span.start),

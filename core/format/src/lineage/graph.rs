@@ -40,28 +40,33 @@ impl FromIterator<Edge> for Graph {
 }
 
 impl Graph {
-    /// Direct or not, newest first.
     pub fn successors(&self, id: u64) -> Vec<Successor> {
-        let mut found: BTreeMap<u64, Successor> = BTreeMap::new();
-        let mut queue = VecDeque::from([id]);
-        while let Some(older) = queue.pop_front() {
-            let mut via = found.get(&older).map(|older| older.via.clone()).unwrap_or_default();
-            via.push(older);
-            for &(newer, kind) in
-                self.0.get(&older).into_iter().flatten().filter(|(newer, _)| *newer != id)
-            {
-                let successor = found.entry(newer).or_insert_with(|| {
-                    queue.push_back(newer);
-                    Successor { decision_id: newer, relations: Vec::new(), via: via.clone() }
-                });
-                if !successor.relations.contains(&kind) {
-                    successor.relations.push(kind);
-                    successor.relations.sort_by_key(RelationKind::to_string);
-                }
+        successors(id, |older| self.0.get(&older).into_iter().flatten().copied())
+    }
+}
+
+/// Direct or not, newest first. `direct` gives those that supersede or amend one decision.
+pub fn successors<I: Iterator<Item = (u64, RelationKind)>>(
+    id: u64,
+    direct: impl Fn(u64) -> I,
+) -> Vec<Successor> {
+    let mut found: BTreeMap<u64, Successor> = BTreeMap::new();
+    let mut queue = VecDeque::from([id]);
+    while let Some(older) = queue.pop_front() {
+        let mut via = found.get(&older).map(|older| older.via.clone()).unwrap_or_default();
+        via.push(older);
+        for (newer, kind) in direct(older).filter(|(newer, _)| *newer != id) {
+            let successor = found.entry(newer).or_insert_with(|| {
+                queue.push_back(newer);
+                Successor { decision_id: newer, relations: Vec::new(), via: via.clone() }
+            });
+            if !successor.relations.contains(&kind) {
+                successor.relations.push(kind);
+                successor.relations.sort_by_key(RelationKind::to_string);
             }
         }
-        found.into_values().rev().collect()
     }
+    found.into_values().rev().collect()
 }
 
 /// All that is known around one decision.

@@ -16,7 +16,7 @@ mod tests;
 
 pub use citations::made_in;
 pub use entry::{IMPORTED_FROM, links_of, statements_of};
-pub use graph::{DecisionLineage, Edge, Graph, Successor};
+pub use graph::{DecisionLineage, Edge, Graph, Successor, successors};
 pub use model::{CONTRACT_VERSION, Lineage, Source, UnavailableSource};
 pub use relation::{Basis, Extent, Extraction, Link, Problem, Relation, RelationKind, describe};
 pub use structured::{is_structured_label, structured_label};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Extraction, Problem, Relation, RelationKind, citations, entry};
@@ -23,7 +23,7 @@ pub struct Source<'a> {
     pub hash: Option<&'a str>,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS)]
+#[derive(Clone, Serialize, TS)]
 pub struct UnavailableSource {
     pub path: String,
     pub kind: Kind,

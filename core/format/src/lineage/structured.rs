@@ -42,12 +42,12 @@ pub(super) fn read<'f, 'a>(
         return &field.lines;
     };
     let is_wrapped = |above: &Line, line: &Line| {
-        line.number == above.number + 1 && !line.is_fenced && line.heading().is_none()
+        line.follows(above) && !line.is_fenced && line.heading().is_none()
     };
     let Some(paragraph) = field.lines.chunk_by(is_wrapped).next() else { return &[] };
     let bullets = paragraph.chunk_by(|_, line| markdown::list_item(line.text).is_none());
     for lines in bullets {
-        let value = &source[lines[0].start..lines[lines.len() - 1].end()];
+        let value = &source[markdown::span_of(lines).unwrap_or_default()];
         for item in markdown::list_item(value).unwrap_or(value).split(';').filter_map(js::non_blank)
         {
             let at = text::offset_in(source, item);

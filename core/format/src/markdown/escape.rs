@@ -33,10 +33,15 @@ pub fn without_imports(input: &str) -> String {
 /// A code span.
 pub fn code(input: &str) -> String {
     let input = one_line(input);
-    match input.split(|c| c != '`').map(str::len).max() {
-        None | Some(0) => format!("`{input}`"),
-        Some(longest) => format!("{ticks} {input} {ticks}", ticks = "`".repeat(longest + 1)),
+    match longest_backtick_run(&input) {
+        0 => format!("`{input}`"),
+        longest => format!("{ticks} {input} {ticks}", ticks = "`".repeat(longest + 1)),
     }
+}
+
+/// A span or a fence around the text needs more than this.
+pub fn longest_backtick_run(input: &str) -> usize {
+    input.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 fn escape_line(line: &str) -> String {

@@ -104,6 +104,11 @@ impl<'a> Line<'a> {
         self.start + self.text.len()
     }
 
+    /// Whether no blank line parts it from the one above.
+    pub fn follows(&self, above: &Line) -> bool {
+        self.number == above.number + 1
+    }
+
     /// A slice of this line, as a line.
     pub fn part(&self, text: &'a str) -> Self {
         Self { text, start: self.start + text::offset_in(self.text, text), ..*self }
@@ -127,14 +132,18 @@ impl<'a> Line<'a> {
 
 impl Section<'_, '_> {
     pub fn text(&self) -> Option<String> {
-        let span = self.lines.first()?.start..self.lines.last()?.end();
-        Some(text::with_lf(js::trim(&self.source[span])).into_owned())
+        Some(text::with_lf(js::trim(&self.source[span_of(self.lines)?])).into_owned())
     }
 
     /// From the end of the heading to the end of the last line of text.
     pub fn span(&self) -> Range<usize> {
         self.heading.end()..self.lines.last().unwrap_or(&self.heading).end()
     }
+}
+
+/// From the start of the first line to the end of the last.
+pub fn span_of(lines: &[Line]) -> Option<Range<usize>> {
+    Some(lines.first()?.start..lines.last()?.end())
 }
 
 pub fn heading(line: &str) -> Option<(usize, &str)> {
@@ -164,7 +173,7 @@ pub fn split_marker(content: &str) -> Option<(&str, &str)> {
 pub fn wrapped_lines<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a str> {
     let continues = |pair: &&[Line]| {
         let line = pair[1];
-        line.number == pair[0].number + 1
+        line.follows(&pair[0])
             && !line.is_fenced
             && line.text.starts_with(js::is_space)
             && list_item(line.text).is_none()

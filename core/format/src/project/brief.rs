@@ -98,7 +98,7 @@ impl Excludes {
     /// Fails with the first pattern that is not valid.
     pub fn new(patterns: &[String]) -> Result<Self, String> {
         let compile = |pattern: &String| {
-            let pattern = folded(pattern);
+            let pattern = text::folded(pattern);
             let glob = exclude_glob(&pattern)
                 .map_err(|reason| format!("exclude pattern \"{pattern}\" {reason}"))?;
             Ok((pattern, glob.compile_matcher()))
@@ -109,13 +109,9 @@ impl Excludes {
     pub fn has(&self, path: &str) -> bool {
         self.0.iter().any(|(pattern, matcher)| {
             let as_byte = |c: char| if c.is_ascii() || pattern.contains(c) { c } else { '\u{1}' };
-            matcher.is_match(folded(path).chars().map(as_byte).collect::<String>())
+            matcher.is_match(text::folded(path).chars().map(as_byte).collect::<String>())
         })
     }
-}
-
-fn folded(path: &str) -> String {
-    text::composed(path).to_lowercase()
 }
 
 #[cfg(test)]

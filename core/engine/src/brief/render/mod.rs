@@ -15,9 +15,10 @@ use super::unit::{Body, Unit};
 const TEXT_LENGTH: [usize; 4] = [400, 240, 160, 100];
 const FILES_SHOWN: [usize; 4] = [6, 3, 1, 0];
 const GAPS_SHOWN: [usize; 4] = [6, 4, 2, 1];
+pub const MOST_COMPACT: usize = TEXT_LENGTH.len() - 1;
 
 pub fn markdown(brief: &Brief) -> String {
-    let frame = Frame { brief, compaction: brief.render.compaction.min(3) };
+    let frame = Frame { brief, compaction: brief.render.compaction.min(MOST_COMPACT) };
     let is_incomplete = brief.status == Status::Incomplete;
     let mut blocks = vec!["# Session brief".to_owned()];
     if is_incomplete {

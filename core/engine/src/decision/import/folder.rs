@@ -70,11 +70,10 @@ impl Folder {
                 .bytes()
                 .map_err(|error| error.to_warning())
                 .map(|bytes| text::decode(bytes.unwrap_or_default()));
-            let text =
-                decoded.and_then(|decoded| match decoded.damaged_line.and(decoded.not_utf8()) {
-                    Some(reason) => Err(format!("it {reason}; save it as UTF-8")),
-                    None => Ok(decoded.text.into_owned()),
-                });
+            let text = decoded.and_then(|decoded| match decoded.damage() {
+                Some(reason) => Err(format!("it {reason}; save it as UTF-8")),
+                None => Ok(decoded.text.into_owned()),
+            });
             (path, text)
         });
         let unread = others.into_iter().filter(|path| {

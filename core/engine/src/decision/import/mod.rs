@@ -21,7 +21,6 @@ use crate::search::Library;
 use crate::store::{ChangeSet, MAX_FILE_BYTES, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
 
-const SCOPE: Scope = Scope { texts: &[Kind::Decision], ..Scope::DECISIONS };
 const NEW_FILE: &str = "# Imported decision records\n";
 /// A file is filled this far, so that the limit is not reached by the next edit.
 const FULL_BYTES: usize = MAX_FILE_BYTES as usize / 2;
@@ -69,10 +68,10 @@ pub async fn import_records(
     project.config()?;
     let place = project.cwd.resolve(crate::input::required(typed, "the folder")?);
     let folder = Folder::read(host, project, &place).await?;
-    let scan = Scan::new(host, project, SCOPE);
+    let scan = Scan::new(host, project, Scope::DECISION_TEXTS).without_hashes();
     if dry_run {
         let import =
-            plan(host, project, scan.check().await?, &place, &folder, &mut ChangeSet::default())
+            plan(host, project, scan.read().await?, &place, &folder, &mut ChangeSet::default())
                 .await?;
         return Ok(Import { dry_run, ..import });
     }

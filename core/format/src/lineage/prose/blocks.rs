@@ -57,7 +57,7 @@ pub fn split<'a>(
                 lead_ins.clear();
                 continue;
             }
-            let whole = &source[lines[0].start..lines[lines.len() - 1].end()];
+            let whole = &source[markdown::span_of(lines).unwrap_or_default()];
             let (item, margin) =
                 (markdown::list_item(whole), whole.len() - js::trim_start(whole).len());
             let text = item.unwrap_or(js::trim(whole));
@@ -152,7 +152,7 @@ fn continues(above: &Line, line: &Line) -> bool {
     };
     let is_new_item = markdown::list_item(content).is_some()
         && !(is_number(line) && (above.text.ends_with(':') || is_number(above)));
-    line.number == above.number + 1
+    line.follows(above)
         && line.is_fenced == above.is_fenced
         && line.heading().is_none()
         && above.heading().is_none()

@@ -6,7 +6,7 @@ use super::cue::{Cue, Form};
 use super::tokens::{Token, word_at};
 use super::voice::Voice;
 use super::words::{
-    BE, CONDITION, DETERMINER, HEARSAY, MAYBE, MUST, NEGATOR, SELF, TIMING, VERDICT, Words,
+    BE, CONDITION, DETERMINER, HEARSAY, MUST, NEGATOR, SELF, TIMING, VERDICT, Words,
 };
 use crate::text;
 
@@ -17,7 +17,7 @@ impl Voice<'_, '_> {
             let is_past = token.text == "after" && word_at(lead, at + 1).ends_with("ing");
             token.is(CONDITION)
                 || token.is(HEARSAY)
-                || is_modal(token)
+                || token.is_modal()
                 || (token.is(TIMING) && !is_past)
         };
         self.block.is_aside
@@ -48,10 +48,6 @@ impl Voice<'_, '_> {
 const INTENT: Words =
     Words("going need needs have has intend intends aim aims expect expects try plan plans like");
 
-fn is_modal(token: &Token) -> bool {
-    token.is(MAYBE) && token.text != "to"
-}
-
 /// The words after the statement's last number.
 fn is_hedged_by(tail: &[Token]) -> bool {
     let until =
@@ -75,7 +71,7 @@ fn is_hedged_by(tail: &[Token]) -> bool {
     };
     own.iter().any(|token| token.is(CONDITION))
         || (0..own.len()).any(is_idiom)
-        || plain.iter().any(|token| token.is(TIMING) || is_modal(token))
+        || plain.iter().any(|token| token.is(TIMING) || token.is_modal())
         || until(Words("because since which whose that to as : — ("))
             .iter()
             .any(|token| token.is(HEARSAY))

@@ -7,7 +7,7 @@ use super::cue::{Cue, Form, Sense, extent_at};
 use super::phrase::{self, Fit, Target};
 use super::tokens::{Token, word_at};
 use super::voice::{Actor, Voice};
-use super::words::{AUXILIARY, BE, DETERMINER, INTACT, MAYBE, MUST, OBJECT_END, SELF, Words};
+use super::words::{AUXILIARY, BE, DETERMINER, INTACT, MUST, OBJECT_END, SELF, Words};
 
 pub struct Reading {
     pub cue: Cue,
@@ -21,7 +21,7 @@ pub struct Reading {
 }
 
 fn is_finite_verb(token: &Token) -> bool {
-    token.is(BE) || token.is(AUXILIARY) || token.is(MUST) || (token.is(MAYBE) && token.text != "to")
+    token.is(BE) || token.is(AUXILIARY) || token.is(MUST) || token.is_modal()
 }
 
 /// Where the words that belong to a verb end, and whether that is inside brackets of their own.

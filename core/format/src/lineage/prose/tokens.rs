@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::super::reference::Reference;
-use super::words::Words;
+use super::words::{MAYBE, Words};
 use crate::markdown::inline;
 
 /// Stands for each byte of a quotation or a code span, which is something, though we cannot say what.
@@ -40,6 +40,10 @@ impl Token<'_> {
 
     pub fn is_id(&self) -> bool {
         !self.refs.is_empty()
+    }
+
+    pub fn is_modal(&self) -> bool {
+        self.is(MAYBE) && self.text != "to"
     }
 
     pub fn is_opaque(&self) -> bool {
