@@ -17,6 +17,7 @@ export * from './lineage.js';
  * @typedef {Omit<Core.RawReadModel, 'repo_aliases' | 'file_owners'> &
  *   {repo_aliases: Map<string, string>, file_owners: Map<string, Core.FileOwner[]>}} ReadModel
  * @typedef {Core.ProjectStatus} ProjectStatus
+ * @typedef {Core.DocsUpdatePlan} DocsUpdatePlan
  * @typedef {Core.Feature} Feature
  * @typedef {Core.Component} Component
  * @typedef {Core.Decision} Decision
@@ -116,18 +117,12 @@ export function getDecisionLog(model, { limit } = {}) {
 }
 
 /**
- * The components whose docs list this file, or a folder above it.
+ * The components whose docs list this file, a folder above it, or a pattern that it matches.
  * @param {ReadModel} model
  * @param {string} path `repo:path`, a path in the only repo, or an absolute one.
  */
 export function getFileContext(model, path) {
-  const repo_ids = model.project.repos.map(({ id }) => id);
-  const query = {
-    path,
-    repo_ids,
-    repo_aliases: [...model.repo_aliases],
-    repo_folders: model.repo_folders ?? [],
-  };
+  const query = { path, repo_aliases: [...model.repo_aliases], lookup: model.file_lookup };
   const found = runSync('fileKeys', [query]);
   // The closest match of each component comes first.
   const seen = new Set();
@@ -246,6 +241,19 @@ export async function switchProjectSession(options) {
 /** @param {Needing<Core.CloseOptions, 'title' | 'completed' | 'nextSteps' | 'documentMaintenance'>} options */
 export async function closeProjectSession(options) {
   return laneResult(await run('closeProjectSession', [given(options)]));
+}
+
+/**
+ * The docs that a lane's changes touch, and what has changed around the lane. It writes nothing.
+ * @param {Partial<Core.DocsUpdateOptions>} [options]
+ */
+export async function planDocsUpdate(options) {
+  return run('planDocsUpdate', [given(options)]);
+}
+
+/** @param {DocsUpdatePlan} plan */
+export function renderDocsUpdatePlan(plan) {
+  return runSync('renderDocsUpdatePlan', [plan]);
 }
 
 /** @param {Core.Location} [options] */

@@ -32,9 +32,13 @@ export interface Operations {
   continueProjectSession: { input: [ResumeOptions], output: RawLaneOutcome<Resumed> };
   switchProjectSession: { input: [SwitchOptions], output: RawLaneOutcome<Switched> };
   closeProjectSession: { input: [CloseOptions], output: RawLaneOutcome<Closed> };
+  planDocsUpdate: { input: [DocsUpdateOptions], output: DocsUpdatePlan };
+  renderDocsUpdatePlan: { input: [DocsUpdatePlan], output: string };
   listProjectSessions: { input: [Location], output: LaneList };
   renderLaneInventoryLines: { input: [LaneInventory], output: Array<string> };
 }
+
+export type AffectedDoc = { path: string, reasons: Array<string>, qualityWarnings: Array<QualityWarning>, size: DocSize, };
 
 export type AgentFileResult = { format: AgentFormat, path: FsPath, relativePath: string, status: FileStatus, warning: string | null, changed: boolean,
 /**
@@ -66,6 +70,10 @@ export type Bootstrap = {
  * Add a README to each folder.
  */
 workflow?: boolean, claude?: boolean, agents?: boolean, };
+
+export type BoundRepo = { repoId: string, mode: BranchMode, baseRevision: string, worktreePath: FsPath | null, };
+
+export type BranchMode = "create" | "reuse";
 
 export type BriefBudget = { limit: number, reserve: number, method: string, estimated_tokens: number, };
 
@@ -184,11 +192,15 @@ rootDir?: string,
  */
 toolingRootDir?: string, };
 
-export type Closed = { projectFilePath: FsPath, sessionRelativePath: string, documentMaintenance: DocumentMaintenance, workflowGuidance: Array<string>, runtimeCleanup: RuntimeCleanup | null,
+export type Closed = { projectFilePath: FsPath, sessionRelativePath: string, documentMaintenance: DocumentMaintenance,
+/**
+ * As of before the close.
+ */
+docsUpdatePlan: DocsUpdatePlan, workflowGuidance: Array<string>,
 /**
  * Where they were. They are now under `archivePath`.
  */
-removedScratchFiles: Array<FsPath>, archivePath: FsPath, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+removedScratchFiles: Array<FsPath>, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, worktreeCleanup: WorktreeCleanup | null, runtimeCleanup: RuntimeCleanup | null, archivePath: FsPath, };
 
 export type Compatibility = { cliPackageVersion: string, package: PackageStamp, state: StateVersion, warnings: Array<CompatibilityWarning>, };
 
@@ -245,6 +257,8 @@ decision_id?: number, };
 
 export type DiagnosticCode = "conflict-marker" | "file-not-utf8" | "file-unreadable" | "link-not-followed" | "project-parse-failed" | "project-invalid-root" | "project-unknown-field" | "project-missing-format-version" | "project-missing-name" | "project-invalid-mode" | "project-invalid-repos" | "project-invalid-repo" | "project-unknown-repo-field" | "project-invalid-repo-id" | "project-duplicate-repo-id" | "project-invalid-repo-source" | "project-invalid-repo-path" | "project-invalid-repo-remote" | "project-remote-credentials" | "project-invalid-sync" | "project-unknown-sync-field" | "project-inline-secret" | "project-missing-credential-env-var" | "project-runtime-invalid" | "project-runtime-unknown-field" | "project-brief-invalid" | "project-metadata-too-large" | "architecture-parse-failed" | "architecture-missing-frontmatter" | "architecture-missing-field" | "architecture-repo-and-repos" | "architecture-unknown-repo" | "architecture-unknown-status" | "architecture-unknown-content-mode" | "architecture-missing-section" | "architecture-missing-evidence-metadata" | "architecture-generic-evidence-metadata" | "architecture-missing-blindspots-metadata" | "architecture-missing-repo-scope" | "architecture-changelog-smell" | "decision-invalid-id" | "decision-missing-entries" | "decision-missing-timestamp" | "decision-missing-decision" | "decision-missing-rationale" | "decision-unread-heading" | "duplicate-decision-id" | "session-unrecognized" | "session-recovery-checkpoint-path-invalid" | "session-recovery-checkpoint-heading-invalid" | "session-recovery-checkpoint-date-invalid" | "session-recovery-checkpoint-date-mismatch" | "session-filename-mismatch" | "session-missing-section" | "lineage-extraction-failed" | "lineage-field-invalid" | "lineage-forward-reference" | "lineage-structured-prose-conflict" | "malformed-decision-reference" | "unresolved-decision-reference";
 
+export type DocSize = { byteLength: number, softLimitBytes: number, exceedsSoftLimit: boolean, };
+
 export type DocUnit = { path: string, domain: string | null, feature: string | null, component: string | null, status: string | null, description: string | null, retrieval_guidance: string | null, retrieval_scope: string | null, missing_sections: Array<string>, source_hash: string, relations: Array<Coverage>, matched_terms: Array<string>, score: number,
 /**
  * The passage that matched, unless the unit shows it anyway.
@@ -252,6 +266,42 @@ export type DocUnit = { path: string, domain: string | null, feature: string | n
 excerpt: string | null, excerpt_line: number | null, };
 
 export type DocsReview = { status: string, markerPath: FsPath, errorMessage?: string, };
+
+export type DocsUpdateArchitecture = { affected: Array<AffectedDoc>, needsNewDoc: boolean, };
+
+export type DocsUpdateDecisions = { highestDecisionId: number | null, decisionSnapshotHighestId: number | null, newDecisionIds: Array<number>,
+/**
+ * The lane's own too.
+ */
+newDecisions: Array<NewDecision>, };
+
+export type DocsUpdateDelta = {
+/**
+ * A renamed file is here under both names.
+ */
+changedFiles: Array<string>, claimedPaths: Array<string>, sessionRepos: Array<string>, featureSlugs: Array<string>, renamedFiles: Array<RenamedFile>, };
+
+export type DocsUpdateOptions = { sessionId?: string,
+/**
+ * Paths or `repo:path`s, in place of what git shows.
+ */
+changedFiles: TextList,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+export type DocsUpdatePlan = { rootDir: FsPath, cwd: FsPath, session: DocsUpdateSession | null, delta: DocsUpdateDelta, architecture: DocsUpdateArchitecture, decisions: DocsUpdateDecisions, staleness: Staleness | null, packageOwnedChanges: Array<string>, recommendations: Array<string>, warnings: Array<string>, };
+
+export type DocsUpdateSession = { id: string, workingOn: string | null, decisionSnapshotHighestId: number | null, };
 
 export type DocumentKind = "project" | "architecture" | "decision" | "session";
 
@@ -270,7 +320,7 @@ real: FsPath, size: number, modifiedMs: number, };
 
 export type EntryKind = "missing" | "file" | "folder" | "other";
 
-export type ErrorKind = "invalid-input" | "out-of-range" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io";
+export type ErrorKind = "invalid-input" | "out-of-range" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io" | "git";
 
 export type Evidence = "explicit" | "inferred";
 
@@ -290,13 +340,22 @@ export type FeatureSummary = { feature_key: string, feature: string, feature_slu
 
 export type FileKeys = { path: string,
 /**
- * The file, then each folder above it.
+ * The file, then each folder above it, then the patterns that match.
  */
 keys: Array<string>, };
 
+/**
+ * What the read model keeps for looking up a file.
+ */
+export type FileLookup = { workspace: FsPath, repo_folders: Array<[string, FsPath]>,
+/**
+ * The keys that are not a plain `repo:path`, and so must each be tried.
+ */
+irregular_keys: Array<string>, };
+
 export type FileOwner = { feature_key: string, domain: string, feature: string, component: string, component_key: string, component_path: string, repo_ids: Array<string>, matched_file: string, };
 
-export type FileQuery = { path: string, repo_ids: Array<string>, repo_aliases: Array<[string, string]>, repo_folders: Array<[string, FsPath]>, };
+export type FileQuery = { path: string, repo_aliases: Array<[string, string]>, lookup: FileLookup, };
 
 /**
  * What one file says.
@@ -331,9 +390,9 @@ export type FsPath = string;
 
 export type GapCode = "excluded-decisions" | "skipped-file" | "unknown-decision" | "missing-handoff" | "missing-overview" | "unmatched-terms";
 
-export type GitBinding = { branch: string, worktreeContainer: string | null, worktrees: { [key in string]: string }, };
+export type GitBinding = { branch: string, worktreeContainer: FsPath | null, markerPath: FsPath | null, repos: Array<BoundRepo>, };
 
-export type GitOutput = { status: number, stdout: string, stderr: string, };
+export type GitExit = { status: number, stderr: string, };
 
 export type GivenDocument = { path: string, kind: string, contentHash: string, byteLength: number, warnings: unknown, extracted: unknown, };
 
@@ -414,6 +473,14 @@ export type InventoryLane = { id: string, workingOn: string | null, sessionDate:
 
 export type Invocation = { args: Array<string>, stdinIsTerminal: boolean, stdoutIsTerminal: boolean, stderrIsTerminal: boolean, };
 
+export type KeptWorktree = { repoId: string, worktreePath: string, reason: KeptWorktreeReason,
+/**
+ * The reason in words.
+ */
+message: string, };
+
+export type KeptWorktreeReason = "not-absolute" | "container-unverified" | "outside-container" | "cwd-inside" | "in-use" | "dirty" | "status-unknown" | "unreachable-commit" | "no-source-recorded" | "archive-failed" | "git-refused";
+
 export type Lane = { id: string, status: string, workingOn: string | null, features: Array<string>, repos: Array<string>, claims: Array<string>, architectureDocs: Array<string>, decisionDomainFiles: Array<string>, startedAt: string | null, resumedAt: string | null, resumeCount: number, lastLogEntry: string | null, decisionSnapshot: DecisionSnapshot | null, branch: string | null, worktreeContainer: string | null, worktrees: { [key in string]: string }, worktreeSources: { [key in string]: string }, baseRevisions: { [key in string]: string }, runtime: Runtime | null, warnings: Array<string>, sessionDate: string | null, sessionNumber: number | null, };
 
 /**
@@ -428,6 +495,8 @@ export type LaneBriefState = "off" | "written" | "kept" | "regenerated" | "faile
 export type LaneInventory = { current: string | null, lanes: Array<InventoryLane>, };
 
 export type LaneList = { rootDir: FsPath, current: string | null, lanes: Array<Lane>, inventory: LaneInventory, };
+
+export type LaneOverlap = { laneId: string, sharedRepos: Array<string>, overlappingPaths: Array<string>, };
 
 export type LaneSession = { date: string, number: number, };
 
@@ -526,6 +595,14 @@ export type Moment = { epochMs: number,
  */
 offsetMinutes: number, };
 
+export type NewDecision = { id: number, path: string,
+/**
+ * The other open lane that took it.
+ */
+laneId?: string, };
+
+export type NewNote = { path: string, reasons: Array<string>, };
+
 export type NewerDecision = { decision_id: number, title: string, path: string, };
 
 export type NoteFacts = { title: string | null, session_date: string | null, session_number: number | null, };
@@ -571,6 +648,8 @@ export type ProjectStatus = { generatedAt: string, rootDir: FsPath, hostedSync: 
 
 export type ProjectSummary = { name: string | null, slug: string | null, description: string | null, mode: string | null, format_version: number | null, root_dir: string, repos: Array<Repo>, document_count: number, warning_count: number, local_root_revision: string, manifest_hash: string, last_manifest_generated_at: string | null, freshness: string, };
 
+export type QualityWarning = { code: string, message: string, severity: string, };
+
 /**
  * A lane command's own report, with what it refreshed.
  */
@@ -592,9 +671,9 @@ decisions: Array<Decision>,
  */
 sessions: Array<SessionNote>, file_owners: Array<[string, Array<FileOwner>]>, decision_lineage: LineageModel,
 /**
- * Each repo's id and folder, by which an absolute path finds its owners.
+ * For `getFileContext`.
  */
-repo_folders: Array<[string, FsPath]>,
+file_lookup: FileLookup,
 /**
  * The errors for which files or decisions were left out.
  */
@@ -630,6 +709,14 @@ export type Relation = { relation: RelationKind, source_kind: DocumentKind, sour
 
 export type RelationKind = "cites" | "references" | "made" | "supersedes" | "amends" | "preserves" | "unknown";
 
+export type RemovedWorktree = { repoId: string, worktreePath: FsPath, sourceDir: FsPath,
+/**
+ * Its ignored files that were not build output, where they are now.
+ */
+archivedFiles: Array<FsPath>, };
+
+export type RenamedFile = { from: string, to: string, };
+
 export type Repo = { id: string, source: string,
 /**
  * Without any credentials that the file holds.
@@ -646,7 +733,7 @@ export type RepoSpec = { id: string, remote?: string, defaultBranch?: string, so
  */
 path?: string, };
 
-export type Request = { "op": "exist", paths: Array<FsPath>, } | { "op": "inspect", paths: Array<FsPath>, } | { "op": "read", paths: Array<FsPath>, } | { "op": "subfolders", folder: FsPath, } | { "op": "walk", folder: FsPath, skip: string | null, limit: number, } | { "op": "makeFolder", folder: FsPath, private: boolean, } | { "op": "write", path: FsPath, like: FsPath | null, } | { "op": "rename", from: FsPath, to: FsPath, } | { "op": "remove", path: FsPath, } | { "op": "removeEmptyFolder", folder: FsPath, } | { "op": "lock", folder: FsPath, owner: string, } | { "op": "unlock", folder: FsPath, } | { "op": "process", pid: number, } | { "op": "identity" } | { "op": "workingFolder" } | { "op": "folders" } | { "op": "variable", name: string, } | { "op": "now" } | { "op": "sleep", ms: number, } | { "op": "git", folder: FsPath, args: Array<string>, } | { "op": "prompt", text: string, } | { "op": "readInput", path: FsPath | null, limit: number, } | { "op": "excluded", paths: Array<string>, };
+export type Request = { "op": "exist", paths: Array<FsPath>, } | { "op": "inspect", paths: Array<FsPath>, } | { "op": "read", paths: Array<FsPath>, } | { "op": "subfolders", folder: FsPath, } | { "op": "walk", folder: FsPath, skip: string | null, limit: number, } | { "op": "makeFolder", folder: FsPath, private: boolean, } | { "op": "write", path: FsPath, like: FsPath | null, } | { "op": "rename", from: FsPath, to: FsPath, } | { "op": "remove", path: FsPath, } | { "op": "removeEmptyFolder", folder: FsPath, } | { "op": "lock", folder: FsPath, owner: string, } | { "op": "unlock", folder: FsPath, } | { "op": "process", pid: number, } | { "op": "identity" } | { "op": "workingFolder" } | { "op": "folders" } | { "op": "variable", name: string, } | { "op": "now" } | { "op": "sleep", ms: number, } | { "op": "git", folder: FsPath, args: Array<string>, timeLimitMs: number | null, } | { "op": "prompt", text: string, } | { "op": "readInput", path: FsPath | null, limit: number, } | { "op": "excluded", paths: Array<string>, };
 
 export type ResumeOptions = {
 /**
@@ -678,7 +765,9 @@ rootDir?: string,
  */
 toolingRootDir?: string, sourceRootDir?: string, sourceSessionId?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
 
-export type Resumed = { gitBinding: GitBinding | null, selectionSource: SelectionSource, latestFinalizedSessionPath: FsPath | null, resumeDate: string, resumedAt: string, resumeCount: number, workingOn: string | null, workingOnUpdated: boolean, startedAt: string | null, laneAgeDays: number | null, otherLanes: Array<Lane>, inventory: LaneInventory, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+export type Resumed = { gitBinding: ResumedBinding | null, selectionSource: SelectionSource, latestFinalizedSessionPath: FsPath | null, resumeDate: string, resumedAt: string, resumeCount: number, workingOn: string | null, workingOnUpdated: boolean, startedAt: string | null, laneAgeDays: number | null, otherLanes: Array<Lane>, inventory: LaneInventory, docsUpdatePlan?: DocsUpdatePlan, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+
+export type ResumedBinding = { branch: string, worktreeContainer: string | null, worktrees: { [key in string]: string }, };
 
 export type Runtime = { port: number | null, tmpDir: string | null, };
 
@@ -730,7 +819,7 @@ results: Array<SearchHit>,
  */
 total: number, warnings: Array<string>, };
 
-export type SelectionSource = "flag" | "marker" | "single-lane";
+export type SelectionSource = "flag" | "marker" | "worktree" | "single-lane";
 
 export type SessionBrief = { contract_version: number, status: BriefStatus, status_reason: string, retrieval_error: string | null, task: string, inputs: BriefInputs, source: BriefSource, orientation: Orientation, budget: BriefBudget, selection: BriefSelection, units: Array<BriefUnit>, omitted: Array<BriefUnit>,
 /**
@@ -750,10 +839,22 @@ export type SourceRoot = {
  */
 adapter: boolean, root_dir: FsPath, lane_id: string, repo_aliases: Array<RepoAlias>, };
 
+export type StaleBase = { repoId: string, baseRevision: string, headRevision: string, };
+
 /**
  * A worktree that is gone.
  */
 export type StaleBinding = { repo: string, path: string, };
+
+export type Staleness = {
+/**
+ * All but the lane's own, in this checkout or in another.
+ */
+newDecisions: Array<NewDecision>, staleBaseRevisions: Array<StaleBase>, newSessionNotes: Array<NewNote>, laneOverlaps: Array<LaneOverlap>, notEvaluated: Array<string>,
+/**
+ * One sentence for each of the above.
+ */
+entries: Array<string>, };
 
 export type StampChange = { path: FsPath, status: "unchanged" | "stamp-create" | "stamp-update", changed: boolean, packageVersion: string | null, warning: string | null, };
 
@@ -764,6 +865,14 @@ export type StartOptions = { sessionId: string, workingOn: string, features: Tex
  * Another name for `decisionDomainFiles`.
  */
 decisionDomains: TextList,
+/**
+ * A branch to create or reuse in each of `repos`.
+ */
+branch?: string,
+/**
+ * Also checks the branch out, in a worktree for each repo.
+ */
+worktree: boolean,
 /**
  * `YYYY-MM-DD`. Defaults to today.
  */
@@ -785,7 +894,7 @@ rootDir?: string,
  */
 toolingRootDir?: string, lastThingCompleted?: string, blockers?: string, nextSessionShould?: string, };
 
-export type Started = { wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
+export type Started = { gitBinding?: GitBinding, wipFilePath: FsPath, handoffFilePath: FsPath, runtime: Runtime | null, brief: LaneBrief, rootDir: FsPath, toolingRootDir: FsPath, claudePath: FsPath, sessionId: string | null, sessionFilePath: FsPath, sessionDate: string, sessionNumber: number, };
 
 export type StateManifest = { state_version: number, generated_at: string, canonical: Canonical, package: Observed, documents: { [key in string]: ManifestDocument }, active_sessions?: { current: string | null, lanes: Array<Record<string, unknown>> }, sync?: Record<string, unknown>, };
 
@@ -868,3 +977,9 @@ export type WatchOut = {
 snapshot: number | null, } & ({ "category": "other-lanes", "items": Array<OtherLane> } | { "category": "newer-decisions", "items": Array<NewerDecision> } | { "category": "stale-bindings", "items": Array<StaleBinding> });
 
 export type WorkflowFile = { kind: string, path: FsPath, relativePath: string, status: FileStatus, changed: boolean, warning: string | null, };
+
+export type WorktreeCleanup = { branch: string | null, removed: Array<RemovedWorktree>, surviving: Array<KeptWorktree>, markerRemoved: boolean, markerKept: boolean, containerRemoved: boolean,
+/**
+ * Removes those that were kept, once their reason is gone.
+ */
+removeCommand: string | null, };

@@ -6,6 +6,7 @@ use vibecompass_cli::{Invocation, Output};
 use vibecompass_engine::agent::refresh::{self, RefreshOptions, Refreshed};
 use vibecompass_engine::agent::{self, AgentSync, SyncOptions};
 use vibecompass_engine::brief::{self, Brief, BriefOptions, Request, RequestOptions};
+use vibecompass_engine::docs_update::{self, Plan, PlanOptions};
 use vibecompass_engine::init::{self, InitOptions, InitOutcome};
 use vibecompass_engine::lane::{
     self, CloseOptions, Closed, Inventory, LaneList, Outcome, ResumeOptions, Resumed, StartOptions,
@@ -111,6 +112,10 @@ operations! { |host|
     closeProjectSession(options: CloseOptions) -> Outcome<Closed> {
         lane::close_session(host, &Project::open(host, &options.location).await?, &options, Scope::TEXTS).await?
     }
+    planDocsUpdate(options: PlanOptions) -> Plan {
+        docs_update::plan_docs_update(host, &Project::open(host, &options.location).await?, &options).await?
+    }
+    renderDocsUpdatePlan(plan: Plan) -> String { docs_update::render_plan(&plan) }
     listProjectSessions(location: Location) -> LaneList { lane::list_sessions(host, &Project::open(host, &location).await?).await? }
     renderLaneInventoryLines(inventory: Inventory) -> Vec<String> { lane::render_inventory_lines(&inventory) }
 }

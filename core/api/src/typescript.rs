@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 use vibecompass_engine::clock::Moment;
-use vibecompass_engine::host::{Entry, Folders, GitOutput, Identity, Process, Request, Tree};
+use vibecompass_engine::host::{Entry, Folders, GitExit, Identity, Process, Request, Tree};
 
 pub struct Declarations {
     config: Config,
@@ -51,7 +51,7 @@ fn generated_types_are_current() {
         Process,
         Identity,
         Folders,
-        GitOutput,
+        GitExit,
         Moment,
     )>();
     let types: Vec<String> = declarations.types.into_values().collect();

@@ -35,6 +35,8 @@ pub enum ErrorKind {
     /// A file was edited while the command ran.
     Changed,
     Io,
+    /// Git is missing, or failed.
+    Git,
 }
 
 impl Error {

@@ -5,6 +5,7 @@ pub mod agent;
 pub mod brief;
 pub mod clock;
 pub mod decision;
+pub mod docs_update;
 pub mod error;
 pub mod git;
 pub mod host;

@@ -104,6 +104,11 @@ impl FsPath {
         }
     }
 
+    /// As git writes it, on any system.
+    pub fn with_slashes(&self) -> &str {
+        &self.text
+    }
+
     fn prefix(&self, length: usize) -> Self {
         Self { text: self.text[..length].to_owned(), root_length: self.root_length }
     }

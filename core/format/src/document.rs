@@ -40,6 +40,10 @@ pub struct Document {
     pub errors: Vec<Finding>,
     #[serde(skip)]
     pub outline: Outline,
+    /// When the file was last written, for the caller to fill.
+    #[serde(skip)]
+    #[borsh(skip)]
+    pub modified_ms: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, BorshSerialize, BorshDeserialize, TS)]
@@ -140,6 +144,7 @@ impl Document {
             warnings,
             errors,
             outline,
+            modified_ms: None,
         }
     }
 
@@ -157,6 +162,7 @@ impl Document {
             extracted: None,
             warnings: Vec::new(),
             outline: Outline { is_partial: true, ..Outline::default() },
+            modified_ms: None,
         }
     }
 }

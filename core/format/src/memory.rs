@@ -104,12 +104,12 @@ impl Memory {
     }
 
     /// Steps over numbers in fenced headings, which other tools count as taken.
-    pub fn next_decision_id(&self) -> u64 {
+    pub fn next_decision_id(&self, highest_elsewhere: u64) -> u64 {
         let fenced: HashSet<u64> = self
             .of_kind(Kind::Decision)
             .flat_map(|file| file.outline.fenced.iter().copied())
             .collect();
-        let mut next = self.highest_decision_id().unwrap_or_default() + 1;
+        let mut next = self.highest_decision_id().unwrap_or_default().max(highest_elsewhere) + 1;
         while fenced.contains(&next) {
             next += 1;
         }
@@ -260,7 +260,7 @@ mod tests {
             ("decisions/a.md", "\u{feff}### D-001 — A\n```\n### D-003 — x\n### D-900 — y\n```"),
             ("decisions/api/Rest.MD", "### D-002 - B\n### D-001 — C"),
         ]);
-        assert_eq!(memory.next_decision_id(), 4);
+        assert_eq!(memory.next_decision_id(0), 4);
         let duplicates: Vec<String> =
             memory.duplicate_decisions().map(Finding::to_string).collect();
         assert_eq!(

@@ -140,7 +140,8 @@ fn stem(path: &str) -> Option<&str> {
     text::strip_suffix_any_case(path.strip_prefix("sessions/")?, ".md")
 }
 
-fn split_date_and_number(input: &str) -> Option<(&str, u64, &str)> {
+/// A leading `2026-01-02-3`, and what follows it.
+pub fn split_date_and_number(input: &str) -> Option<(&str, u64, &str)> {
     let (date, rest) = text::split_date(input)?;
     let (digits, rest) = text::split_digits(rest.strip_prefix('-')?)?;
     Some((date, digits.parse::<u32>().ok()?.into(), rest))

@@ -4,11 +4,12 @@ const fs = require('node:fs');
 const { attempt, patiently } = require('./files.cjs');
 
 /**
- * @import { Folders, GitOutput, Identity, Moment, Process } from '../operations.cjs'
+ * @import { Folders, GitExit, Identity, Moment, Process } from '../operations.cjs'
  * @import { Handlers } from './types.cjs'
  */
 
-const GIT_TIMEOUT_MS = 5000;
+// A hook that calls us sets these for its own repository.
+const GIT_LOCATIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
 /** @satisfies {Partial<Handlers>} */
 const handlers = {
@@ -42,12 +43,16 @@ const handlers = {
     return 'Ok' in details ? details.Ok : { startedMs: null };
   },
 
-  /** @returns {GitOutput} */
-  git({ folder, args }) {
-    // A hook that calls us sets these for its own repository.
-    const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = process.env;
-    const { status, stdout, stderr } = spawn('git', args, { cwd: folder, env, timeout: GIT_TIMEOUT_MS });
-    return { status: status ?? 1, stdout, stderr };
+  /** @returns {GitExit} */
+  git({ folder, args, timeLimitMs }, exchange) {
+    // Without optional locks, `git status` leaves the index alone and blocks nobody.
+    /** @type {NodeJS.ProcessEnv} */
+    const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
+    for (const name of GIT_LOCATIONS) delete env[name];
+    const options = { cwd: folder, env, input: exchange.bytesIn ?? '', timeout: timeLimitMs ?? undefined };
+    const { status, stdout, stderr } = spawn('git', args, options);
+    exchange.bytesOut = stdout;
+    return { status: status ?? 128, stderr: stderr.toString() };
   },
 
   prompt({ text }) {
@@ -80,17 +85,18 @@ function fromPs(pid) {
   const { stdout } = spawn('ps', ['-o', 'lstart=', '-p', String(pid)], {
     env: { ...process.env, LC_ALL: 'C' },
   });
-  return { startedMs: Date.parse(stdout) || null };
+  return { startedMs: Date.parse(stdout.toString()) || null };
 }
 
 /**
  * @param {string} command
  * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} options
+ * @param {import('node:child_process').SpawnSyncOptionsWithBufferEncoding} options
  */
 function spawn(command, args, options) {
-  const result = require('node:child_process').spawnSync(command, args, { ...options, encoding: 'utf8' });
-  if (result.error) throw result.error;
+  const result = require('node:child_process').spawnSync(command, args, { ...options, maxBuffer: Infinity });
+  // A program that fails before it has read its input still has an exit status and a message.
+  if (result.error && !result.status) throw result.error;
   return result;
 }
 

@@ -60,6 +60,12 @@ impl BriefFlags {
                 .hint("To print another root's brief, use --root."));
         }
         let project = Project::open(host, &self.common.location()).await?;
+        let project = vibecompass_engine::lane::enter(
+            host,
+            &project,
+            vibecompass_engine::input::given(&self.session),
+        )
+        .await?;
         let request = brief::resolve_request(host, &project, &self.session).await?;
         report.warn(&request.warnings);
         match request.lane_id {

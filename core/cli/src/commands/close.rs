@@ -1,10 +1,10 @@
 use clap::Args;
 use vibecompass_engine::input::given;
 use vibecompass_engine::lane::{
-    self, Checkpoint, CloseOptions, DocumentMaintenance, RuntimeCleanup,
+    self, Checkpoint, CloseOptions, DocumentMaintenance, Remains, WorktreeCleanup,
 };
 use vibecompass_engine::memory::Scope;
-use vibecompass_engine::{FsPath, Host, Result};
+use vibecompass_engine::{Host, Result, docs_update};
 
 use super::sessions::print;
 use crate::flags::{self, Place, one_of};
@@ -81,11 +81,7 @@ impl Close {
                 place.common.json,
                 |report, abandoned| {
                     report.line(format!("Abandoned lane {}", abandoned.session_id));
-                    describe_remains(
-                        report,
-                        &abandoned.archive_path,
-                        abandoned.runtime_cleanup.as_ref(),
-                    );
+                    describe_remains(report, &abandoned.remains);
                 },
             );
             return Ok(());
@@ -120,7 +116,8 @@ impl Close {
                     "Closed session {}\nWrote {}",
                     closed.session, closed.session.session_file_path
                 ));
-                describe_remains(report, &closed.archive_path, closed.runtime_cleanup.as_ref());
+                describe_remains(report, &closed.remains);
+                report.line(docs_update::render_plan(&closed.docs_update_plan).trim_end());
                 report.list("Document maintenance checkpoint", closed.document_maintenance.lines());
                 report.list("Workflow guidance", &closed.workflow_guidance);
             },
@@ -129,9 +126,31 @@ impl Close {
     }
 }
 
-fn describe_remains(report: &mut Report, archive: &FsPath, cleanup: Option<&RuntimeCleanup>) {
-    report.line(format!("Archived the lane's files in {archive}"));
-    if let Some(cleanup) = cleanup.filter(|cleanup| cleanup.removed) {
+fn describe_remains(report: &mut Report, remains: &Remains) {
+    report.line(format!("Archived the lane's files in {}", remains.archive_path));
+    if let Some(cleanup) = &remains.worktree_cleanup {
+        describe_cleanup(report, cleanup);
+    }
+    if let Some(cleanup) = remains.runtime_cleanup.as_ref().filter(|cleanup| cleanup.removed) {
         report.line(format!("Lane temp dir: removed {}", cleanup.tmp_dir));
+    }
+}
+
+pub fn describe_cleanup(report: &mut Report, cleanup: &WorktreeCleanup) {
+    let removed = cleanup.removed.iter().flat_map(|tree| {
+        let saved = tree
+            .archived_files
+            .iter()
+            .map(|file| format!("{}: saved the ignored {file}", tree.repo_id));
+        [format!("{}: removed {}", tree.repo_id, tree.worktree_path)].into_iter().chain(saved)
+    });
+    let kept = cleanup
+        .surviving
+        .iter()
+        .map(|tree| format!("{}: kept {} ({})", tree.repo_id, tree.worktree_path, tree.message));
+    let branch = cleanup.branch.iter().map(|branch| format!("the branch {branch} stays"));
+    report.list("Worktree cleanup", removed.chain(kept).chain(branch));
+    if let Some(command) = &cleanup.remove_command {
+        report.line(format!("Once its work is committed, remove what was kept with:\n  {command}"));
     }
 }

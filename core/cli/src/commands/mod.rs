@@ -4,8 +4,10 @@ mod agents;
 mod brief;
 mod close;
 mod decisions;
+mod docs_update;
 mod import;
 pub mod init;
+mod lane_tools;
 mod search;
 mod sessions;
 mod status;
@@ -41,7 +43,7 @@ pub enum Command {
     #[command(after_help = example!("vibecompass show D-012"))]
     Show(search::Show),
     /// Open a lane for a piece of work
-    #[command(after_help = example!("vibecompass start-session --id auth-flow --working-on \"Add login\" --claim src/auth"))]
+    #[command(after_help = example!("vibecompass start-session --id auth-flow --working-on \"Add login\" --claim src/auth", "vibecompass start-session --id export --working-on \"CSV export\" --repo app --branch export --worktree"))]
     StartSession(Box<sessions::Start>),
     /// Resume an open lane
     #[command(after_help = example!("vibecompass continue-session auth-flow"))]
@@ -52,12 +54,27 @@ pub enum Command {
     /// Show another open lane as the current one
     #[command(after_help = example!("vibecompass switch-session auth-flow"))]
     SwitchSession(sessions::Switch),
+    /// Print a lane's port and temp folder as shell exports
+    #[command(after_help = concat!("To set them in a shell: eval \"$(vibecompass lane-env)\"\n\n", example!("vibecompass lane-env --session auth-flow")))]
+    LaneEnv(lane_tools::LaneEnv),
+    /// List the docs that a lane's changes touch, and what changed around it
+    #[command(after_help = example!("vibecompass docs-update", "vibecompass docs-update --changed app:src/login.ts"))]
+    DocsUpdate(docs_update::DocsUpdate),
     /// Write a lane's session note and archive the lane
     #[command(visible_alias = "end-session", override_usage = close::USAGE, after_help = example!(
         "vibecompass close-session --title Login --completed \"Login works\" --next-step \"Add logout\" \\",
         "  --architecture-docs updated --decision-log not-needed --session-maintenance updated"
     ))]
     CloseSession(Box<close::Close>),
+    /// Remove the worktrees that a close had to keep
+    #[command(after_help = example!("vibecompass remove-worktree auth-flow"))]
+    RemoveWorktree(lane_tools::RemoveWorktree),
+    /// Tie a folder to a lane, so that commands there need no flags
+    #[command(after_help = example!("vibecompass write-lane-marker --session auth-flow --dir ../auth"))]
+    WriteLaneMarker(lane_tools::WriteMarker),
+    /// Write the index of open lanes again from their folders
+    #[command(after_help = example!("vibecompass rebuild-active-index --current auth-flow"))]
+    RebuildActiveIndex(lane_tools::RebuildIndex),
     /// Add a decision to the log under the next free number
     #[command(override_usage = decisions::USAGE, after_help = concat!(
         "An entry is a heading and fields. The number and a missing timestamp are filled in:\n",
@@ -106,6 +123,11 @@ impl Command {
             Self::ContinueSession(resume) => Box::pin(resume.run(host, report)),
             Self::ListSessions(list) => Box::pin(list.run(host, report)),
             Self::SwitchSession(switch) => Box::pin(switch.run(host, report)),
+            Self::LaneEnv(env) => Box::pin(env.run(host, report)),
+            Self::DocsUpdate(update) => Box::pin(update.run(host, report)),
+            Self::RemoveWorktree(remove) => Box::pin(remove.run(host, report)),
+            Self::WriteLaneMarker(mark) => Box::pin(mark.run(host, report)),
+            Self::RebuildActiveIndex(rebuild) => Box::pin(rebuild.run(host, report)),
             Self::CloseSession(close) => Box::pin(close.run(host, report)),
             Self::AppendDecision(append) => Box::pin(append.run(host, report)),
             Self::NextDecisionId(next) => Box::pin(next.run(host, report)),

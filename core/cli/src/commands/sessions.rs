@@ -3,10 +3,10 @@ use serde::Serialize;
 use serde_json::json;
 use vibecompass_engine::agent::FileResult;
 use vibecompass_engine::lane::{
-    self, Inventory, Outcome, ResumeOptions, StartOptions, Started, SwitchOptions,
+    self, Inventory, LaneFiles, Outcome, ResumeOptions, StartOptions, Started, SwitchOptions,
 };
 use vibecompass_engine::memory::Scope;
-use vibecompass_engine::{Host, Result};
+use vibecompass_engine::{Host, Result, git};
 use vibecompass_format::markdown::escape::one_line;
 
 use crate::flags::{self, Common, HandoverFlags, OriginFlags, Place};
@@ -44,13 +44,32 @@ pub fn print<T: Serialize>(
     }
 }
 
-pub fn describe_start(report: &mut Report, started: &Started) {
-    report.line(format!("Started session {}", started.session));
-    report.list("Keep these current", [&started.wip_file_path, &started.handoff_file_path]);
-    describe_extras(report, started);
+pub fn describe_start(report: &mut Report, Started { lane, git_binding }: &Started) {
+    report.line(format!("Started session {}", lane.session));
+    report.list("Keep these current", [&lane.wip_file_path, &lane.handoff_file_path]);
+    if let Some(binding) = git_binding {
+        let repos = binding.repos.iter().map(|repo| {
+            let verb = if repo.mode == lane::Mode::Create { "created" } else { "reused" };
+            format!("{}: {verb} at {}", repo.repo_id, git::short(&repo.base_revision))
+        });
+        report.list(&format!("Branch {}", binding.branch), repos);
+        describe_worktrees(
+            report,
+            binding.repos.iter().filter_map(|repo| repo.worktree_path.as_ref()),
+        );
+    }
+    describe_extras(report, lane);
 }
 
-fn describe_extras(report: &mut Report, lane: &Started) {
+fn describe_worktrees(
+    report: &mut Report,
+    paths: impl IntoIterator<Item = impl std::fmt::Display>,
+) {
+    let paths = paths.into_iter().map(|path| format!("cd {}", lane::shell_word(&path.to_string())));
+    report.list("Work in the lane's worktree, where no command needs --root or --session", paths);
+}
+
+fn describe_extras(report: &mut Report, lane: &LaneFiles) {
     if let Some((port, folder)) =
         lane.runtime.as_ref().and_then(|runtime| runtime.port.zip(runtime.tmp_dir.as_ref()))
     {
@@ -82,6 +101,12 @@ pub struct Start {
     /// A decision file that it will add to (repeatable)
     #[arg(long, visible_alias = "decision-domain", value_name = "FILE")]
     decision_domain_file: Vec<String>,
+    /// A branch to create or reuse in each --repo
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// Check that branch out, in a worktree of the lane's own
+    #[arg(long)]
+    worktree: bool,
     /// The session's date [default: today]
     #[arg(long, value_name = "YYYY-MM-DD")]
     date: Option<String>,
@@ -105,6 +130,8 @@ impl Start {
             claims: self.claim.into(),
             architecture_docs: self.architecture_doc.into(),
             decision_domain_files: self.decision_domain_file.into(),
+            branch: self.branch,
+            worktree: self.worktree,
             date: self.date,
             brief: Some(!self.no_brief),
             handover: self.handover.into(),
@@ -122,7 +149,7 @@ impl Start {
 }
 
 #[derive(Args)]
-struct LaneChoice {
+pub struct LaneChoice {
     /// The lane
     lane: Option<String>,
     /// The lane, as a flag
@@ -131,7 +158,7 @@ struct LaneChoice {
 }
 
 impl LaneChoice {
-    fn id(self) -> Result<Option<String>> {
+    pub fn id(self) -> Result<Option<String>> {
         match (self.lane, self.session) {
             (Some(first), Some(second)) if first != second => {
                 Err(vibecompass_engine::Error::input(format!(
@@ -193,6 +220,10 @@ impl Continue {
                     .chain(&resumed.latest_finalized_session_path),
             );
             report.list("Other open lanes", resumed.other_lanes.iter().map(|other| &other.id));
+            if let Some(binding) = &resumed.git_binding {
+                report.line(format!("Branch: {}", binding.branch));
+                describe_worktrees(report, binding.worktrees.values());
+            }
             describe_extras(report, lane);
         });
         Ok(())

@@ -57,6 +57,7 @@ fn a_new_lane_takes_the_next_number_and_the_next_port() {
               +  tmp_dir: "/tmp/vibecompass-lanes/ba5d20331978/billing"
               +decision_snapshot:
               +  highest_decision_id: null
+              +opened_after_ms: 0
             + .compass/sessions/active/billing/wip.md
               +# WIP — 2027-01-04 (session 6)
               +Session lane: billing
@@ -164,6 +165,19 @@ fn closing_writes_the_note_and_hands_over_to_the_last_lane() {
             Wrote /work/.compass/sessions/2027-01-04-1-done.md
             Archived the lane's files in /work/.compass/state/closed-lanes/2027-01-04-1-auth
             Lane temp dir: removed /tmp/vibecompass-lanes/ba5d20331978/auth
+            Docs update plan:
+            - Session: auth
+            - Changed files: none
+            Affected architecture docs:
+            - None
+            Decision log:
+            - New since the lane was opened: D-001
+            Pre-close staleness set:
+            - None
+            Recommended next actions:
+            - No doc is affected, so --architecture-docs not-needed fits.
+            - Cite each new decision in the docs whose contracts it changes.
+            - Bring the lane's wip.md and handoff.md up to date.
             Document maintenance checkpoint:
             - Architecture docs: updated
             - Decision log: updated
@@ -251,7 +265,7 @@ fn a_repeated_decision_number_or_someone_elses_note_stops_a_close() {
             exit 1
             Error: a duplicate decision number must be mended first:
             - decisions/a.md: line 4: D-001 is already used in decisions/a.md at line 1
-            Give the later entry the number that `vibecompass next-decision-id` prints.
+            After a merge or a rebase, run `vibecompass reconcile`. Else give the later entry the number that `vibecompass next-decision-id` prints.
         "#]],
     );
     let mut world = project("", &[AUTH]);

@@ -9,7 +9,7 @@ use super::result::{Bindings, LaneSession};
 use super::unit::{
     Body, LaneUnit, NewerDecision, OtherLane, StaleBinding, Tier, Unit, WatchItems, WatchOut,
 };
-use crate::lane::{ACTIVE, HANDOFF, Lane, Lanes};
+use crate::lane::{HANDOFF, Lane, Lanes};
 use crate::project::places::Repos;
 use crate::search::Library;
 use crate::{Error, FsPath, Host, Project, Result};
@@ -39,15 +39,11 @@ impl LaneContext {
         if let Some(fault) = lane.warnings.first() {
             return Err(Error::refused(fault));
         }
-        let handoff_path = format!("{ACTIVE}/{id}/{HANDOFF}");
-        let handoff = super::sources::read_allowed(
-            host,
-            project,
-            vec![project.path(&handoff_path)],
-            excludes,
-        )
-        .await?
-        .remove(0);
+        let handoff_file = lanes.folder(project, id).join(HANDOFF);
+        let handoff_path = handoff_file.relative_to(&project.root);
+        let handoff = super::sources::read_allowed(host, project, vec![handoff_file], excludes)
+            .await?
+            .remove(0);
 
         let worktrees =
             lane.worktrees.iter().filter_map(|(repo, path)| Some((repo, FsPath::parse(path)?)));

@@ -84,7 +84,11 @@ pub async fn read_allowed(
         let entry = entry
             .ok()
             .filter(|entry| entry.kind == EntryKind::File && entry.size <= LARGEST_FILE_READ)?;
-        let names = [path.below(&project.root), entry.real.below(&project.real_root)];
+        let names = [
+            path.below(&project.root),
+            entry.real.below(&project.real_root),
+            entry.real.below(&project.real_home),
+        ];
         let is_excluded = names.into_iter().flatten().any(|name| excludes.has(name));
         (!is_excluded).then_some(entry.real)
     });

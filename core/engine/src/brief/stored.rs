@@ -15,7 +15,7 @@ use super::outcome::{Freshness, LaneBrief, RepoAlias, SourceRoot, State};
 use super::result::{Source, Status};
 use super::{BriefOptions, DEFAULT_BUDGET, build, header, render, sources};
 use crate::input::given;
-use crate::lane::{ACTIVE, HANDOFF, Lane, Lanes};
+use crate::lane::{HANDOFF, Lane, Lanes};
 use crate::search::{Library, shelf};
 use crate::store::{ChangeSet, Lock, with_root_lock};
 use crate::{Error, ErrorKind, FsPath, Host, PACKAGE_VERSION, Project, Result};
@@ -44,6 +44,7 @@ impl Origin {
 struct Job<'a> {
     project: &'a Project,
     lane_id: &'a str,
+    folder: FsPath,
     other_root: Option<Project>,
     source_lane: &'a str,
 }
@@ -131,6 +132,7 @@ impl<'a> Job<'a> {
         Ok(Self {
             project,
             lane_id,
+            folder: Lanes::load_records(host, project).await?.folder(project, lane_id),
             other_root,
             source_lane: given(&origin.source_session_id).unwrap_or(lane_id),
         })
@@ -141,7 +143,7 @@ impl<'a> Job<'a> {
     }
 
     fn path(&self) -> FsPath {
-        self.project.path(ACTIVE).join(self.lane_id).join(FILE)
+        self.folder.join(FILE)
     }
 
     async fn own_lane(&self, host: &Host) -> Result<Lane> {
@@ -327,9 +329,9 @@ impl<'a> Job<'a> {
     fn stand_in(&self, reason: &str) -> String {
         format!(
             "# Session brief\n\n**INCOMPLETE — read these before planning:**\n\n\
-            1. `{ACTIVE}/{}/{HANDOFF}`\n2. `{OVERVIEW_PATH}`\n3. `{}`\n\n\
+            1. `{}`\n2. `{OVERVIEW_PATH}`\n3. `{}`\n\n\
             **Status: incomplete** — The brief could not be built: {}\n",
-            self.lane_id,
+            self.folder.join(HANDOFF).relative_to(&self.project.root),
             index::PATH,
             escape::one_line(reason)
         )

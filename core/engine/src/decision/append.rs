@@ -10,9 +10,10 @@ use vibecompass_format::memory::Memory;
 
 use super::draft::{self, Draft};
 use super::index::{Group, add_missing_rows};
+use super::ledger::Ledger;
 use super::target::Target;
 use crate::input::{TextList, given};
-use crate::lane::Lanes;
+use crate::lane::{self, Lanes};
 use crate::memory::{Scan, Scope, skipped_warning};
 use crate::store::{ChangeSet, File, MAX_FILE_BYTES, too_large, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
@@ -52,19 +53,32 @@ pub async fn append_decision(
 ) -> Result<Appended> {
     let target = Target::parse(project, &options.target)?;
     let mut entry = draft::read(host, project, &options.draft).await?;
+    let site = match given(&options.session_id) {
+        None => None,
+        named => Some(lane::enter(host, project, named).await?),
+    };
+    let project = site.as_deref().unwrap_or(project);
     // Numbering under the lock keeps two lanes from taking the same number.
     with_root_lock(host, project, "append-decision", async |lock| {
         let mut changes = ChangeSet::default();
         let mut memory =
             Scan::new(host, project, Scope::DECISIONS).read_and_cache(lock, &mut changes).await?;
         let mut lanes = Lanes::load(host, project).await?;
+        lanes.follow_move(host, project, &mut changes).await?;
+        let mut ledger = Ledger::load(host, project).await?;
         let path = target.path_in(&memory);
         let [file, index_file] =
             project.boundary.read(host, [project.path(&path), project.path(index::PATH)]).await?;
         let now = host.now().await?;
 
-        let mut warnings = Vec::new();
-        let lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
+        let mut warnings = std::mem::take(&mut ledger.warnings);
+        let mut lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
+        // The only open lane is not meant if its memory is another checkout's.
+        if let Some(only) = lane
+            && only.site(host, project).await?.real_root != project.real_root
+        {
+            lane = None;
+        }
         let label = Group::label(&options.group, lane).unwrap_or_else(|| now.date());
         let session_id = lane.map(|lane| lane.id.clone());
         warnings.extend((lane.is_none() && lanes.iter().count() > 1).then(|| NO_LANE.into()));
@@ -81,7 +95,7 @@ pub async fn append_decision(
             .filter(|log| js::non_blank(log).is_some())
             .unwrap_or_else(|| target.new_file().into());
         let repeat = standing_copy(host, project, &entry, &log, &memory).await?;
-        let decision_id = repeat.map_or_else(|| super::free_id(&memory), Ok)?;
+        let decision_id = repeat.map_or_else(|| super::free_id(&memory, ledger.highest()), Ok)?;
         let appended = repeat.is_none();
         if appended {
             let log = entry.appended_to(&log, decision_id, &now.local_minutes());
@@ -99,6 +113,8 @@ pub async fn append_decision(
             .map_err(|error| warnings.push(format!("the index was not refreshed: {error}")))
             .is_ok_and(|added| !added.is_empty());
         warnings.extend(skipped_warning(&memory));
+        lanes.save(&mut changes)?;
+        ledger.save(host, project, decision_id, &mut changes).await?;
         warnings.extend(lock.commit(host, changes).await?);
         let (id, title) = (decision::label(decision_id), entry.title.clone());
         Ok(Appended {

@@ -4,6 +4,7 @@ mod append;
 mod draft;
 mod import;
 mod index;
+mod ledger;
 mod show;
 mod target;
 
@@ -16,6 +17,7 @@ pub use append::{AppendOptions, Appended, append_decision};
 pub use draft::Draft;
 pub use import::{Import, import_records};
 pub use index::{IndexOptions, IndexReport, refresh_decision_index};
+pub(crate) use ledger::Ledger;
 pub use show::{Shown, show_decision};
 
 use crate::error::bullets;
@@ -33,13 +35,18 @@ pub struct NextId {
 /// A preview: the number is only taken when the entry is appended.
 pub async fn next_decision_id(host: &Host, project: &Project) -> Result<NextId> {
     let memory = Scan::new(host, project, Scope::DECISIONS).check().await?;
-    let decision_id = free_id(&memory)?;
+    let ledger = Ledger::load(host, project).await?;
+    let decision_id = free_id(&memory, ledger.highest())?;
     let warning = if project.config_file.is_missing() {
         Some(project.missing_error().to_warning())
     } else {
         skipped_warning(&memory)
     };
-    Ok(NextId { decision_id, id: decision::label(decision_id), warnings: Vec::from_iter(warning) })
+    Ok(NextId {
+        decision_id,
+        id: decision::label(decision_id),
+        warnings: warning.into_iter().chain(ledger.warnings).collect(),
+    })
 }
 
 /// A note or an index row that named such a number would be ambiguous.
@@ -49,12 +56,12 @@ pub(crate) fn refuse_duplicates(memory: &Memory) -> Result<()> {
         duplicates => Err(Error::refused(format!(
             "a duplicate decision number must be mended first:{duplicates}"
         ))
-        .hint("Give the later entry the number that `vibecompass next-decision-id` prints.")),
+        .hint("After a merge or a rebase, run `vibecompass reconcile`. Else give the later entry the number that `vibecompass next-decision-id` prints.")),
     }
 }
 
 /// A file that cannot be opened may hold any number, so then none is known to be free.
-fn free_id(memory: &Memory) -> Result<u64> {
+pub(crate) fn free_id(memory: &Memory, highest_elsewhere: u64) -> Result<u64> {
     match memory.of_kind(Kind::Decision).find(|file| file.outline.is_partial) {
         Some(file) => {
             let errors = file.errors.iter().map(|error| &error.diagnostic);
@@ -65,6 +72,6 @@ fn free_id(memory: &Memory) -> Result<u64> {
                 file.path
             )))
         }
-        None => Ok(memory.next_decision_id()),
+        None => Ok(memory.next_decision_id(highest_elsewhere)),
     }
 }

@@ -194,12 +194,14 @@ impl Host {
         self.ask(Request::Sleep { ms }).await
     }
 
-    pub async fn git(&self, folder: &FsPath, args: &[&str]) -> Answer<GitOutput> {
-        self.ask(Request::Git {
-            folder: folder.clone(),
-            args: args.iter().map(|arg| (*arg).to_owned()).collect(),
-        })
-        .await
+    pub(crate) async fn git(
+        &self,
+        folder: &FsPath,
+        args: Vec<String>,
+        time_limit_ms: Option<u32>,
+        input: Vec<u8>,
+    ) -> Answer<(GitExit, Vec<u8>)> {
+        self.ask_with(Request::Git { folder: folder.clone(), args, time_limit_ms }, input).await
     }
 
     pub async fn prompt(&self, text: String) -> Answer<Option<String>> {

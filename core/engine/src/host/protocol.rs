@@ -81,10 +81,11 @@ pub enum Request {
     Sleep {
         ms: u32,
     },
-    /// Answers a `GitOutput`.
+    /// Gives git the request's bytes as input. Answers a `GitExit`, with its output.
     Git {
         folder: FsPath,
         args: Vec<String>,
+        time_limit_ms: Option<u32>,
     },
     /// Shows the text and answers the line typed, or null at the end of input.
     Prompt {
@@ -171,8 +172,7 @@ pub struct Folders {
 }
 
 #[derive(Deserialize, TS)]
-pub struct GitOutput {
+pub struct GitExit {
     pub status: i32,
-    pub stdout: String,
     pub stderr: String,
 }

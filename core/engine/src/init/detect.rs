@@ -5,10 +5,11 @@ use vibecompass_format::project::{self, ProjectFile, remote};
 use vibecompass_format::{collation, js};
 
 use super::RepoSpec;
+use crate::git::Git;
 use crate::project::{DEFAULT_ROOT, parse_config};
 use crate::slug::slug;
 use crate::store::read_inside;
-use crate::{FsPath, Host, Result, git};
+use crate::{FsPath, Host, Result};
 
 const NOT_REPOS: [&str; 7] =
     ["build", "coverage", "dist", "node_modules", "out", "target", "vendor"];
@@ -103,9 +104,9 @@ pub fn repo_id(name: &str) -> String {
 }
 
 async fn checkout(host: &Host, folder: FsPath) -> Option<Checkout> {
-    let url = git::ask(host, &folder, &["config", "--get", "remote.origin.url"]).await?;
-    let default_branch =
-        git::ask(host, &folder, &["symbolic-ref", "--short", "--quiet", "HEAD"]).await;
+    let git = Git::at(host, &folder);
+    let url = git.ask(&["config", "--get", "remote.origin.url"]).await.ok()??;
+    let default_branch = git.branch().await.ok().flatten();
     let id = repo_id(remote::repo_name(&remote::without_credentials(&url)));
     Some(Checkout {
         folder,

@@ -17,18 +17,29 @@ pub async fn ignore_local_files(
     let [file] = project.boundary.read(host, [project.path(PATH)]).await?;
     Ok(file.editable().and_then(|source| {
         let source = source.unwrap_or_default();
-        let is_listed = |folder: &&str| {
-            text::lines(&source).any(|line| js::trim(line).trim_matches('/') == *folder)
-        };
-        let missing: String = LOCAL_FOLDERS
-            .iter()
-            .filter(|folder| !is_listed(folder))
-            .map(|folder| format!("{folder}/\n"))
-            .collect();
+        let missing: String = unlisted(&source).map(|folder| format!("{folder}/\n")).collect();
         if missing.is_empty() {
             Ok(false)
         } else {
             changes.write(&file, text::append_lines(&source, &missing))
         }
     }))
+}
+
+/// From a worktree we edit none of the main checkout's files, whose branch may not even have a
+/// root. There the shared folders ignore themselves.
+pub async fn hide_home(host: &Host, project: &Project, changes: &mut ChangeSet) -> Result<()> {
+    let [file] = project.boundary.read(host, [project.shared_path(PATH)]).await?;
+    let source = file.text().ok().flatten().unwrap_or_default();
+    let paths = unlisted(&source).map(|folder| project.shared_path(folder).join(PATH));
+    for file in project.boundary.read_all(host, paths.collect()).await? {
+        changes.put_over(&file, Some("*\n".into()));
+    }
+    Ok(())
+}
+
+fn unlisted(source: &str) -> impl Iterator<Item = &'static str> {
+    let is_listed =
+        |folder: &str| text::lines(source).any(|line| js::trim(line).trim_matches('/') == folder);
+    LOCAL_FOLDERS.into_iter().filter(move |folder| !is_listed(folder))
 }

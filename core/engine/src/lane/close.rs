@@ -9,10 +9,12 @@ use super::closing::{before_lanes, free_archive, of_lane};
 use super::note::decisions_made;
 use super::views::Workspace;
 use super::{
-    DocumentMaintenance, Lane, NoteText, Outcome, RuntimeCleanup, SessionRef, runtime, scratch,
+    DocumentMaintenance, Lane, NoteText, Outcome, RuntimeCleanup, SessionRef, WorktreeCleanup, git,
+    marker, runtime, scratch,
 };
 use crate::agent::workflow;
 use crate::decision::refuse_duplicates;
+use crate::docs_update::{Plan, Scene};
 use crate::input::{self, TextList, given};
 use crate::memory::Scope;
 use crate::store::{ChangeSet, File, with_root_lock};
@@ -48,10 +50,21 @@ pub struct Closed {
     project_file_path: FsPath,
     session_relative_path: String,
     pub document_maintenance: DocumentMaintenance,
+    /// As of before the close.
+    pub docs_update_plan: Plan,
     pub workflow_guidance: Vec<String>,
-    pub runtime_cleanup: Option<RuntimeCleanup>,
     /// Where they were. They are now under `archivePath`.
     removed_scratch_files: Vec<FsPath>,
+    #[serde(flatten)]
+    pub remains: Remains,
+}
+
+/// What became of a closed lane's files.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Remains {
+    pub worktree_cleanup: Option<WorktreeCleanup>,
+    pub runtime_cleanup: Option<RuntimeCleanup>,
     pub archive_path: FsPath,
 }
 
@@ -59,8 +72,8 @@ pub struct Closed {
 #[serde(rename_all = "camelCase")]
 pub struct Abandoned {
     pub session_id: String,
-    pub runtime_cleanup: Option<RuntimeCleanup>,
-    pub archive_path: FsPath,
+    #[serde(flatten)]
+    pub remains: Remains,
 }
 
 pub async fn close_session(
@@ -81,6 +94,8 @@ pub async fn close_session(
         Error::input(format!("documentMaintenance is required, with {keys}"))
     })?;
 
+    let project = &*super::enter(host, project, given(&options.session_id)).await?;
+    let scope = if scope.texts.is_empty() { Scope::DOC_TEXTS } else { scope };
     with_root_lock(host, project, "close-session", async |lock| {
         let mut space = Workspace::load(host, project, lock, scope).await?;
         refuse_duplicates(&space.memory)?;
@@ -94,6 +109,12 @@ pub async fn close_session(
         };
         let lane = closing.lane.take();
         let lane_id = lane.as_ref().map(|lane| lane.id.as_str());
+        let scene =
+            Scene { project, memory: &space.memory, lanes: &space.lanes, lane: lane.as_ref() };
+        let plan = Box::pin(scene.plan(host, &[])).await?;
+        space.warnings.extend(
+            plan.stale_entries().iter().map(|entry| format!("Pre-close staleness: {entry}")),
+        );
         let worked_on = given(&options.worked_on)
             .map(str::to_owned)
             .or_else(|| scratch::working_on(&closing.wip));
@@ -150,9 +171,9 @@ pub async fn close_session(
             session_relative_path: note_path,
             document_maintenance: maintenance,
             workflow_guidance: workflow::closing_steps(space.config),
-            runtime_cleanup: None,
+            docs_update_plan: plan,
             removed_scratch_files: closing.scratch_files,
-            archive_path: archive.clone(),
+            remains: Remains::in_archive(&archive),
         };
         let archive_all = |changes: &mut ChangeSet| {
             closing
@@ -162,8 +183,8 @@ pub async fn close_session(
         };
         let mut outcome = space.commit(host, lock, block, report, archive_all).await?;
         if let Some(lane) = &lane {
-            outcome.report.runtime_cleanup =
-                clean_up(host, project, lane, &mut outcome.warnings).await;
+            Box::pin(outcome.report.remains.clean_up(host, project, lane, &mut outcome.warnings))
+                .await;
         }
         Ok(outcome)
     })
@@ -190,15 +211,12 @@ pub async fn abandon_session(
             ..space.shown.clone()
         };
         let block = leave(&mut space, Some(at), idle);
-        let report = Abandoned {
-            session_id: lane.id.clone(),
-            runtime_cleanup: None,
-            archive_path: archive.clone(),
-        };
+        let report =
+            Abandoned { session_id: lane.id.clone(), remains: Remains::in_archive(&archive) };
         let archive_lane = |changes: &mut ChangeSet| changes.move_to(folder, archive);
         let mut outcome = space.commit(host, lock, block, report, archive_lane).await?;
-        outcome.report.runtime_cleanup =
-            clean_up(host, project, &lane, &mut outcome.warnings).await;
+        Box::pin(outcome.report.remains.clean_up(host, project, &lane, &mut outcome.warnings))
+            .await;
         Ok(outcome)
     })
     .await
@@ -264,21 +282,34 @@ fn leave(space: &mut Workspace, at: Option<usize>, idle: SessionBlock) -> Sessio
         space.lanes.open.remove(at);
     }
     space.lanes.point_at(space.lanes.current.clone());
+    space.own_block = space.project.is_away().then(|| idle.clone());
     space.block(idle)
 }
 
-async fn clean_up(
-    host: &Host,
-    project: &Project,
-    lane: &Lane,
-    warnings: &mut Vec<String>,
-) -> Option<RuntimeCleanup> {
-    let cleanup = runtime::clean_up(host, project, lane).await;
-    warnings.extend(cleanup.iter().flat_map(|cleanup| cleanup.warnings.clone()));
-    warnings.extend(
-        lane.worktrees.values().map(|path| {
-            format!("the worktree {path} was kept; remove it with `git worktree remove`")
-        }),
-    );
-    cleanup
+impl Remains {
+    fn in_archive(archive: &FsPath) -> Self {
+        Self { worktree_cleanup: None, runtime_cleanup: None, archive_path: archive.clone() }
+    }
+
+    /// The lane is closed by now, so trouble here only warns.
+    async fn clean_up(
+        &mut self,
+        host: &Host,
+        project: &Project,
+        lane: &Lane,
+        warnings: &mut Vec<String>,
+    ) {
+        let outcome = async {
+            self.worktree_cleanup = git::clean_up(host, project, lane, &self.archive_path).await?;
+            match &self.worktree_cleanup {
+                Some(cleanup) => warnings.extend(cleanup.surviving.iter().map(ToString::to_string)),
+                None => marker::remove(host, project, lane).await?,
+            }
+            Ok(())
+        };
+        let outcome: Result<()> = outcome.await;
+        warnings.extend(outcome.err().map(|error| error.to_warning()));
+        self.runtime_cleanup = runtime::clean_up(host, project, lane).await;
+        warnings.extend(self.runtime_cleanup.iter().flat_map(|cleanup| cleanup.warnings.clone()));
+    }
 }

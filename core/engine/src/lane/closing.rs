@@ -1,8 +1,14 @@
 //! What a close takes out of `sessions/`, and where that is archived.
 
+use serde_json::json;
+use vibecompass_format::yaml::Map;
+
+use super::record::OpenLane;
 use super::views::Workspace;
-use super::{HANDOFF, Lane, WIP, scratch};
+use super::{ARCHIVE, HANDOFF, Lane, RECORD, WIP, scratch};
+use crate::project::marker::Marker;
 use crate::slug::slug;
+use crate::store::File;
 use crate::{Error, FsPath, Host, Project, Result};
 
 /// A lane, or the scratch files directly in `sessions/` that came before lanes.
@@ -66,12 +72,51 @@ pub async fn free_archive(
     lane_id: &str,
 ) -> Result<FsPath> {
     let session = opened.map(|(date, number)| format!("{date}-{number}-")).unwrap_or_default();
-    let first = format!("state/closed-lanes/{session}{}", slug(lane_id, 64));
-    let mut archive = project.path(&first);
-    let mut copies = 1;
-    while host.exists(archive.clone()).await? {
+    free_path(host, &project.shared_path(ARCHIVE).join(&format!("{session}{}", slug(lane_id, 64))))
+        .await
+}
+
+/// `first`, or that with the lowest number after it that is not taken.
+pub async fn free_path(host: &Host, first: &FsPath) -> Result<FsPath> {
+    let (mut path, mut copies) = (first.clone(), 1);
+    while host.exists(path.clone()).await? {
         copies += 1;
-        archive = project.path(&format!("{first}.{copies}"));
+        path = first.folder().join(&format!("{}.{copies}", first.name()));
     }
-    Ok(archive)
+    Ok(path)
+}
+
+/// The names of the lanes' archives.
+pub async fn archives(host: &Host, project: &Project) -> Vec<String> {
+    host.subfolders(&project.shared_path(ARCHIVE)).await.unwrap_or_default()
+}
+
+/// The closed lane whose marker still stands, and its archive.
+pub async fn archived_lane(host: &Host, project: &Project, id: &str) -> Result<(Lane, FsPath)> {
+    let folder = project.shared_path(ARCHIVE);
+    let names = archives(host, project).await;
+    let paths =
+        names.iter().filter(|name| name.contains(id)).map(|name| folder.join(name).join(RECORD));
+    for record in project.boundary.read_all(host, paths.collect()).await? {
+        let wip = File::absent(record.path.folder().join(WIP));
+        let OpenLane { lane, folder, .. } = OpenLane::read(id, record, wip);
+        if lane.has_container(host, project).await? {
+            return Ok((lane, folder));
+        }
+    }
+    // The user may delete an archive, and then the marker says all that is left to know.
+    let container = project.container(id);
+    let marker =
+        Marker::read(host, &container).await?.1.ok().filter(|marker| marker.leads_to(project));
+    let repos =
+        marker.iter().flat_map(|_| project.parsed_config()).flat_map(|config| &config.facts.repos);
+    let paths =
+        Map::from_iter(repos.map(|repo| (repo.id.clone(), json!(container.join(&repo.id)))));
+    let fields = json!({
+        "worktree_container": container,
+        "worktrees": paths,
+        "worktree_sources": paths,
+        "lane_marker": { "token": marker.map(|marker| marker.token) },
+    });
+    Ok((Lane::new(id, &fields, None), free_archive(host, project, None, id).await?))
 }

@@ -9,7 +9,7 @@ use super::inventory::{Inventory, render_inventory_lines};
 use super::record::{Lane, OpenLane, QUOTING};
 use super::{ACTIVE, INDEX, RECORD, WIP};
 use crate::store::{ChangeSet, File};
-use crate::{Error, Host, Project, Result};
+use crate::{Error, FsPath, Host, Project, Result};
 
 pub struct Lanes {
     /// Sorted by id.
@@ -26,6 +26,8 @@ pub struct Lanes {
 pub enum SelectionSource {
     Flag,
     Marker,
+    /// The lane was opened in this worktree.
+    Worktree,
     SingleLane,
 }
 
@@ -40,28 +42,24 @@ impl Lanes {
     }
 
     async fn read(host: &Host, project: &Project, names: &[&str]) -> Result<Self> {
-        let active = project.path(ACTIVE);
-        let entry = project.boundary.inspect_one(host, &active).await?;
-        let mut ids = match host.subfolders(&entry.real).await {
-            Err(cause) if cause.is_missing() => Vec::new(),
-            listing => listing.map_err(|cause| Error::io("list", &active, &cause))?,
-        };
-        ids.retain(|id| !id.starts_with('.'));
-        let ids = collation::sorted_set(ids);
-        let paths = ids.iter().flat_map(|id| names.iter().map(|name| active.join(id).join(name)));
+        let mut folders = list(host, project, &project.home).await?;
+        if project.is_away() {
+            // The reference opens its lanes in the root that it runs in.
+            folders.extend(list(host, project, &project.root).await?);
+        }
+        folders.sort_by(|a, b| collation::compare(a.name(), b.name()));
+        folders.dedup_by(|a, b| a.name() == b.name());
+        let paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
         let mut files = project.boundary.read_all(host, paths.collect()).await?.into_iter();
-        let listed = ids.iter().filter_map(|id| {
+        let listed = folders.iter().filter_map(|folder| {
             let record = files.next()?;
-            let wip = if names.contains(&WIP) {
-                files.next()?
-            } else {
-                File::absent(active.join(id).join(WIP))
-            };
-            Some(OpenLane::read(id, record, wip))
+            let wip =
+                if names.contains(&WIP) { files.next()? } else { File::absent(folder.join(WIP)) };
+            Some(OpenLane::read(folder.name(), record, wip))
         });
         // Readers take no lock, so a lane may have been closed since it was listed.
         let open = host.existing(listed, |lane| lane.folder.clone()).await?;
-        let [index] = project.boundary.read(host, [project.path(INDEX)]).await?;
+        let [index] = project.boundary.read(host, [project.shared_path(INDEX)]).await?;
         let pointer = index
             .text()
             .ok()
@@ -83,13 +81,20 @@ impl Lanes {
         self.iter().find(|lane| Some(lane.id.as_str()) == id)
     }
 
+    /// Where a lane's files are, or would be.
+    pub fn folder(&self, project: &Project, id: &str) -> FsPath {
+        let open = self.open.iter().find(|open| open.lane.id == id);
+        open.map_or_else(|| project.shared_path(ACTIVE).join(id), |open| open.folder.clone())
+    }
+
     /// At that lane if it is open, else at the only one.
     pub(super) fn point_at(&mut self, id: Option<String>) {
         let only = self.iter().next().filter(|_| self.iter().count() == 1);
         self.current = self.find(id.as_deref()).or(only).map(|lane| lane.id.clone());
     }
 
-    /// The index in `open` of the lane named, else the marker's, else the only one. It never guesses.
+    /// The index in `open` of the lane named, else the marker's, else this worktree's, else the only
+    /// one. It never guesses.
     pub(super) fn select(
         &self,
         project: &Project,
@@ -98,6 +103,7 @@ impl Lanes {
     ) -> Result<(usize, SelectionSource)> {
         self.selection(project, named, warnings)?.ok_or_else(|| match self.open.len() {
             0 => self.with_inventory("no lane is open".into()),
+            1 => self.with_inventory("the open lane is not this worktree's".into()),
             count => self.with_inventory(format!("{count} lanes are open and none was named")),
         })
     }
@@ -132,6 +138,15 @@ impl Lanes {
         named: Option<&str>,
         warnings: &mut Vec<String>,
     ) -> Result<Option<(usize, SelectionSource)>> {
+        warnings.extend(
+            project
+                .foreign_marker
+                .iter()
+                .map(|path| format!("{path} is for another root, and is ignored")),
+        );
+        let residents: Vec<usize> =
+            (0..self.open.len()).filter(|at| self.open[*at].lane.was_opened_in(project)).collect();
+        let resident = (residents.len() == 1).then(|| (residents[0], SelectionSource::Worktree));
         let (id, source) = match (named, &project.marker) {
             (Some(id), Ok(Some(marker))) if *marker.lane_id != *id => {
                 warnings.push(format!(
@@ -144,11 +159,15 @@ impl Lanes {
             (None, Err(error)) => return Err(error.clone()),
             (None, Ok(Some(marker))) => (&*marker.lane_id, SelectionSource::Marker),
             (None, Ok(None)) => {
-                return Ok((self.open.len() == 1).then_some((0, SelectionSource::SingleLane)));
+                return Ok(
+                    resident.or((self.open.len() == 1).then_some((0, SelectionSource::SingleLane)))
+                );
             }
         };
         match (self.open.iter().position(|open| open.lane.id == id), named, &project.marker) {
             (Some(at), ..) => Ok(Some((at, source))),
+            // A worktree may outlast its lane, and be worked in until its branch is merged.
+            (None, None, _) if resident.is_some() || project.is_away() => Ok(resident),
             (None, None, Ok(Some(marker))) => {
                 Err(Error::refused(format!("{} is for lane {id}, which is not open", marker.path))
                     .hint("Delete the marker, or name an open lane with --session."))
@@ -191,6 +210,37 @@ impl Lanes {
         open.save(changes)
     }
 
+    /// Follows decisions that got other numbers, in the lanes that appended them.
+    /// Each is given by its old number, its new one and its title.
+    pub fn follow_renumbering(
+        &mut self,
+        moved: &[(u64, u64, &str)],
+        changes: &mut ChangeSet,
+    ) -> Result<Vec<(FsPath, Vec<(u64, u64)>)>> {
+        let mut followers = Vec::new();
+        for open in &mut self.open {
+            let mut own = Vec::new();
+            let follow = |line: &String| {
+                let found =
+                    moved.iter().find(|(old, _, title)| decision::cite(*old, title) == *line);
+                own.extend(found.map(|(old, new, _)| (*old, *new)));
+                found.map_or(line.clone(), |(_, new, title)| decision::cite(*new, title))
+            };
+            let lines = open.lane.decisions.iter().map(follow).collect();
+            if !own.is_empty() {
+                open.set(&["recorded_decisions"], lines)?;
+                open.save(changes)?;
+                followers.push((open.folder.clone(), own));
+            }
+        }
+        Ok(followers)
+    }
+
+    /// Adds the edits to the lanes' records.
+    pub fn save(&mut self, changes: &mut ChangeSet) -> Result<()> {
+        self.open.iter_mut().try_for_each(|open| open.save(changes))
+    }
+
     /// `index.yaml` lasts as long as a lane is open.
     pub(super) fn write_index(&self, changes: &mut ChangeSet) {
         let row = |Lane { id, status, working_on, .. }: &Lane| json!({ "id": id, "status": status, "working_on": working_on });
@@ -204,4 +254,14 @@ impl Lanes {
         let lanes: Value = self.iter().map(Lane::for_manifest).collect();
         json!({ "current": self.current, "lanes": lanes })
     }
+}
+
+async fn list(host: &Host, project: &Project, root: &FsPath) -> Result<Vec<FsPath>> {
+    let active = root.join(ACTIVE);
+    let entry = project.boundary.inspect_one(host, &active).await?;
+    let ids = match host.subfolders(&entry.real).await {
+        Err(cause) if cause.is_missing() => Vec::new(),
+        listing => listing.map_err(|cause| Error::io("list", &active, &cause))?,
+    };
+    Ok(ids.iter().filter(|id| !id.starts_with('.')).map(|id| active.join(id)).collect())
 }

@@ -2,34 +2,43 @@
 
 mod close;
 mod closing;
+mod env;
+mod git;
 mod id;
 mod inventory;
 mod lanes;
+mod marker;
 mod note;
 mod overlap;
+mod rebuild;
 mod record;
 mod resume;
 mod runtime;
 mod scratch;
+mod snapshot;
 mod start;
 mod views;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use close::{Abandoned, CloseOptions, Closed, abandon_session, close_session};
+pub use close::{Abandoned, CloseOptions, Closed, Remains, abandon_session, close_session};
+pub use env::{LaneEnv, lane_env, shell_word};
+pub use git::{GitBinding, Mode, WorktreeCleanup, enter, remove_worktrees};
 pub use id::LaneId;
 pub use inventory::{Inventory, LaneList, list_sessions, render_inventory_lines};
 pub use lanes::Lanes;
+pub use marker::write_lane_marker;
 pub use note::{Checkpoint, DocumentMaintenance, NoteText};
 pub(crate) use overlap::identity;
+pub use rebuild::rebuild_active_index;
 pub use record::{Handover, Lane};
 pub use resume::{
     ResumeOptions, Resumed, SwitchOptions, Switched, continue_session, switch_session,
 };
 pub use runtime::RuntimeCleanup;
 pub(crate) use scratch::new_handoff;
-pub use start::{StartOptions, Started, start_session};
+pub use start::{LaneFiles, StartOptions, Started, start_session};
 pub use views::Outcome;
 
 use crate::agent::Format;
@@ -38,7 +47,8 @@ use crate::{FsPath, Project};
 pub const ACTIVE: &str = "sessions/active";
 pub const RECORD: &str = "session.yaml";
 pub const INDEX: &str = "sessions/active/index.yaml";
-const WIP: &str = "wip.md";
+const ARCHIVE: &str = "state/closed-lanes";
+pub const WIP: &str = "wip.md";
 pub const HANDOFF: &str = "handoff.md";
 
 /// What every command about one lane reports.

@@ -27,7 +27,7 @@ pub fn warnings(lane: &Lane, other: &Lane, repos: &Repos) -> Vec<String> {
         .collect();
     let (features, repos) = (shared(|lane| &lane.features), shared(|lane| &lane.repos));
 
-    let has_worktree = !lane.worktrees.is_empty() || !other.worktrees.is_empty();
+    let has_worktree = lane.has_worktree() || other.has_worktree();
     let features_differ =
         features.is_empty() && !lane.features.is_empty() && !other.features.is_empty();
     let both_claim = |repo: &&str| {
@@ -62,7 +62,10 @@ pub fn checkout_warning(lane: &Lane, other: &Lane) -> Option<String> {
 fn shared_checkout(lane: &Lane, other: &Lane) -> Option<String> {
     let repos: Vec<&str> =
         lane.repos.iter().filter(|repo| other.repos.contains(repo)).map(String::as_str).collect();
-    (!repos.is_empty() && lane.worktrees.is_empty() && other.worktrees.is_empty()).then(|| {
+    let is_one_checkout = lane.worktrees.is_empty()
+        && other.worktrees.is_empty()
+        && lane.checkouts == other.checkouts;
+    (!repos.is_empty() && is_one_checkout).then(|| {
         format!(
             "repo {}: they share one checkout, so each sees the other's unfinished edits",
             repos.join(", ")

@@ -4,16 +4,24 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
-use vibecompass_format::text;
 use vibecompass_format::yaml::{self, Quoting, Value, without_nulls};
+use vibecompass_format::{decision, text};
 
 use super::scratch;
+use super::snapshot::DecisionSnapshot;
 use crate::input::given;
 use crate::store::{ChangeSet, File};
 use crate::{Error, FsPath, Result};
 
-pub(super) const QUOTING: Quoting =
-    Quoting::AllBut(&["id", "current", "status", "session_date", "started_at", "resumed_at"]);
+pub(super) const QUOTING: Quoting = Quoting::AllBut(&[
+    "id",
+    "current",
+    "status",
+    "session_date",
+    "started_at",
+    "resumed_at",
+    "created_at",
+]);
 
 #[derive(Clone, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -48,12 +56,27 @@ pub struct Lane {
     /// The note that an interrupted close was writing.
     #[serde(skip)]
     pub closing_note: Option<String>,
+    /// From the second of `started_at` until the lane and its worktrees stood.
+    #[serde(skip)]
+    pub opened_after_ms: Option<i64>,
+    /// Where the repos without a base revision stood at the start.
+    #[serde(skip)]
+    pub other_revisions: IndexMap<String, String>,
+    /// This and the other relative paths start at the root that holds the lane.
+    #[serde(skip)]
+    pub relative_container: Option<String>,
+    /// The worktrees that it was opened in and did not make.
+    #[serde(skip)]
+    pub checkouts: Vec<String>,
+    #[serde(skip)]
+    pub marker: Option<RecordedMarker>,
 }
 
-#[derive(Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct DecisionSnapshot {
-    pub highest_decision_id: Option<u64>,
+#[derive(Clone)]
+pub struct RecordedMarker {
+    /// The relative one first.
+    pub paths: Vec<String>,
+    pub token: String,
 }
 
 #[derive(Clone, Serialize, TS)]
@@ -104,7 +127,7 @@ impl Lane {
             .filter(|date| text::split_date(date).is_some_and(|(_, rest)| rest.is_empty()))
             .zip(fields["session_number"].as_u64());
         let (session_date, session_number) = recorded.or_else(|| scratch::opened(wip?)).unzip();
-        let runtime = &fields["runtime"];
+        let (runtime, marker) = (&fields["runtime"], &fields["lane_marker"]);
         Self {
             id: id.to_owned(),
             status: text("status").unwrap_or("active".into()),
@@ -118,9 +141,7 @@ impl Lane {
             resumed_at: text("resumed_at"),
             resume_count: fields["resume_count"].as_u64().unwrap_or_default(),
             last_log_entry: wip.and_then(scratch::last_log_entry),
-            decision_snapshot: fields.get("decision_snapshot").map(|snapshot| DecisionSnapshot {
-                highest_decision_id: snapshot["highest_decision_id"].as_u64(),
-            }),
+            decision_snapshot: fields.get("decision_snapshot").map(DecisionSnapshot::read),
             branch: text("branch"),
             worktree_container: text("worktree_container"),
             worktrees: map("worktrees"),
@@ -136,6 +157,17 @@ impl Lane {
             handover: Handover { last_thing_completed, blockers, next_session_should },
             decisions: list("recorded_decisions"),
             closing_note: text("closing_note"),
+            opened_after_ms: fields["opened_after_ms"].as_i64(),
+            other_revisions: map("other_revisions"),
+            relative_container: text("relative_worktree_container"),
+            checkouts: list("checkouts"),
+            marker: yaml::filled_text(&marker["token"]).map(|token| RecordedMarker {
+                paths: ["relative_path", "path"]
+                    .iter()
+                    .flat_map(|key| yaml::filled_text(&marker[key]))
+                    .collect(),
+                token,
+            }),
         }
     }
 
@@ -145,8 +177,16 @@ impl Lane {
     }
 
     pub fn began_before(&self, decision_id: u64) -> bool {
-        self.decision_snapshot.as_ref().and_then(|snapshot| snapshot.highest_decision_id)
-            < Some(decision_id)
+        self.decision_snapshot.as_ref().is_none_or(|snapshot| snapshot.lacks(decision_id))
+    }
+
+    /// Whether this decision was appended from the lane, though it may since have another number.
+    pub fn has_recorded(&self, id: u64, title: &str) -> bool {
+        let is_it = |line: &String| {
+            decision::split_id(line)
+                .is_some_and(|(_, rest)| rest.strip_prefix(" — ") == Some(title))
+        };
+        self.began_before(id) && self.decisions.iter().any(is_it)
     }
 
     pub fn summary(&self) -> &str {

@@ -12,9 +12,10 @@ use super::lanes::SelectionSource;
 use super::record::OpenLane;
 use super::views::Workspace;
 use super::{
-    HANDOFF, Handover, Inventory, Lane, Outcome, Started, claude_path, overlap, runtime, scratch,
+    HANDOFF, Handover, Inventory, Lane, LaneFiles, Outcome, claude_path, overlap, runtime, scratch,
 };
 use crate::brief::{self, Origin};
+use crate::docs_update::{Plan, Scene};
 use crate::input::{self, given};
 use crate::memory::Scope;
 use crate::store::with_root_lock;
@@ -44,8 +45,8 @@ pub struct ResumeOptions {
 #[serde(rename_all = "camelCase")]
 pub struct Resumed {
     #[serde(flatten)]
-    pub lane: Started,
-    git_binding: Option<GitBinding>,
+    pub lane: LaneFiles,
+    pub git_binding: Option<ResumedBinding>,
     selection_source: SelectionSource,
     pub latest_finalized_session_path: Option<FsPath>,
     resume_date: String,
@@ -57,14 +58,17 @@ pub struct Resumed {
     lane_age_days: Option<i32>,
     pub other_lanes: Vec<Lane>,
     inventory: Inventory,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    docs_update_plan: Option<Plan>,
 }
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-struct GitBinding {
-    branch: String,
+pub struct ResumedBinding {
+    pub branch: String,
     worktree_container: Option<String>,
-    worktrees: IndexMap<String, String>,
+    pub worktrees: IndexMap<String, String>,
 }
 
 #[derive(Default, Deserialize, TS)]
@@ -93,6 +97,7 @@ pub async fn continue_session(
 ) -> Result<Outcome<Resumed>> {
     let date = input::date(&options.date)?;
     options.origin.check()?;
+    let project = &*super::enter(host, project, given(&options.session_id)).await?;
     with_root_lock(host, project, "continue-session", async |lock| {
         let mut space = Workspace::load(host, project, lock, scope).await?;
         let (at, selection_source) =
@@ -145,6 +150,17 @@ pub async fn continue_session(
             .warnings
             .extend(other_lanes.iter().filter_map(|other| overlap::checkout_warning(&lane, other)));
 
+        let scene =
+            Scene { project, memory: &space.memory, lanes: &space.lanes, lane: Some(&lane) };
+        // The plan costs a `git status`, and only a caller who wants the docs' texts gets it.
+        let (stale, docs_update_plan) = if scope.texts.is_empty() {
+            (Box::pin(scene.staleness(host, &lane)).await?.entries, None)
+        } else {
+            let plan = Box::pin(scene.plan(host, &[])).await?;
+            (plan.stale_entries().to_vec(), Some(plan))
+        };
+        space.warnings.extend(stale.iter().map(|entry| format!("Resume staleness: {entry}")));
+
         let block = SessionBlock {
             date: format!(
                 "{opened_on} (session {number}, lane {}; resumed {resume_date})",
@@ -152,13 +168,13 @@ pub async fn continue_session(
             ),
             ..space.block(SessionBlock::default())
         };
-        let binding = |branch| GitBinding {
+        let binding = |branch| ResumedBinding {
             branch,
             worktree_container: lane.worktree_container.clone(),
             worktrees: lane.worktrees.clone(),
         };
         let report = Resumed {
-            lane: Started::of(project, &lane, (&opened_on, number)),
+            lane: LaneFiles::of(project, &space.lanes, &lane, (&opened_on, number)),
             git_binding: lane.branch.clone().map(binding),
             selection_source,
             latest_finalized_session_path: latest_note(&space.memory)
@@ -172,6 +188,7 @@ pub async fn continue_session(
             started_at: lane.started_at.clone(),
             other_lanes,
             inventory: Inventory::of(&space.lanes),
+            docs_update_plan,
         };
         let mut outcome = space.commit(host, lock, block, report, |_| ()).await?;
         if let Some(runtime) = &lane.runtime {

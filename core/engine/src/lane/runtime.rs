@@ -15,6 +15,7 @@ use crate::store::read_inside;
 use crate::{Error, FsPath, Host, Project, Result};
 
 const NAMESPACE: &str = "vibecompass-lanes";
+const KEY_LENGTH: usize = 12;
 const DEFAULT_PORT: u64 = 3100;
 const MAX_PORT: u64 = 65_535;
 
@@ -116,7 +117,7 @@ impl Settings {
             return Ok(false);
         };
         match claim.text().ok().flatten().and_then(|text| FsPath::parse(&text)) {
-            Some(holder) if !holder.is_within(&project.real_root) => {
+            Some(holder) if !holder.is_within(&project.real_home) => {
                 Ok(host.exists(holder).await?)
             }
             _ => Ok(false),
@@ -136,7 +137,7 @@ impl Settings {
         let _ = host.make_folder(&self.base, false).await;
         let failure = host.make_folder(&folder, true).await.err();
         if let Some(port) = port.filter(|_| self.port_base.is_none()) {
-            let holder = project.real_root.join(ACTIVE).join(lane_id).to_string();
+            let holder = project.real_home.join(ACTIVE).join(lane_id).to_string();
             let _ = host.write(&self.port_claim(port), None, holder.into()).await;
         }
         failure.map(|cause| Error::io("create the lane's temp folder", &folder, &cause).message)
@@ -160,7 +161,31 @@ fn setting<T>(
 }
 
 fn root_key(project: &Project) -> String {
-    hash::hex(project.real_root.to_string().as_bytes())[..12].to_owned()
+    hash::hex(project.real_home.to_string().as_bytes())[..KEY_LENGTH].to_owned()
+}
+
+/// A lane's temp folder, made again if it was wiped. In a copy, the recorded one is the original's.
+pub async fn restore(
+    host: &Host,
+    project: &Project,
+    lane_id: &str,
+    recorded: &str,
+    warnings: &mut Vec<String>,
+) -> Result<String> {
+    let is_key =
+        |name: &str| name.len() == KEY_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let has_our_form = |folder: &FsPath| folder.name() == lane_id && is_key(folder.folder().name());
+    let Some(folder) = FsPath::parse(recorded).filter(has_our_form) else {
+        return Ok(recorded.to_owned());
+    };
+    if folder.folder().name() == root_key(project) && host.exists(folder.clone()).await? {
+        return Ok(recorded.to_owned());
+    }
+    let settings = Settings::load(host, project, project.config()?, warnings)
+        .await?
+        .keeping(Some(&folder), lane_id);
+    warnings.extend(settings.provide(host, project, lane_id, None).await);
+    Ok(settings.temp_folder(lane_id).to_string())
 }
 
 /// Removes a closed lane's temp folder, if what `session.yaml` records is really that.

@@ -8,7 +8,7 @@ use vibecompass_format::session_block::SessionBlock;
 use vibecompass_format::text;
 
 use super::record::OpenLane;
-use super::{Handover, Lane, Lanes};
+use super::{Handover, Lane, Lanes, marker};
 use crate::agent::{AgentFiles, AgentSync, CURRENT_SESSION, Format, SyncPlan};
 use crate::clock::Moment;
 use crate::input::given;
@@ -41,6 +41,10 @@ pub(super) struct Workspace<'p> {
     pub shown: SessionBlock,
     pub changes: ChangeSet,
     pub warnings: Vec<String>,
+    /// Shown in this checkout in place of the current lane, which is worked on elsewhere.
+    pub own_block: Option<SessionBlock>,
+    /// Whether the current lane has another checkout's `CLAUDE.md`, so that this one must not change.
+    is_lane_elsewhere: bool,
     agent_files: AgentFiles<'p>,
     block_file: File,
 }
@@ -55,11 +59,12 @@ impl<'p> Workspace<'p> {
         let config = project.config()?;
         let mut changes = ChangeSet::default();
         let memory = Scan::new(host, project, scope).read_and_cache(lock, &mut changes).await?;
+        marker::refuse_if_changed(host, project).await?;
         let mut lanes = Lanes::load(host, project).await?;
+        lanes.follow_move(host, project, &mut changes).await?;
         let agent_files = AgentFiles::load(host, project).await?;
         let [block_file] = project.boundary.read(host, [project.path(CURRENT_SESSION)]).await?;
 
-        let block_in = |file: &File| SessionBlock::read(&file.text().ok()??);
         let (in_claude, generated) =
             (block_in(agent_files.file(Format::ClaudeMd)), block_in(&block_file));
         if let Some(block) = &in_claude
@@ -80,6 +85,8 @@ impl<'p> Workspace<'p> {
             shown,
             changes,
             warnings: Vec::new(),
+            own_block: None,
+            is_lane_elsewhere: false,
             agent_files,
             block_file,
         })
@@ -103,6 +110,36 @@ impl<'p> Workspace<'p> {
         }
     }
 
+    /// For a lane whose worktrees were just made. `site` is the project as they see it.
+    pub fn show_in_worktree(&mut self, site: &Project, block: &SessionBlock) {
+        let project = self.project;
+        self.is_lane_elsewhere = site.real_root != project.real_root;
+        if self.is_lane_elsewhere {
+            self.changes.put_optional(site.path(CURRENT_SESSION), block.to_file());
+            self.own_block = project.is_away().then(|| self.shown.clone());
+        } else if site.worktrees.iter().any(|tree| tree.checkout.own(&project.real_home).is_some())
+        {
+            self.warnings.push(format!(
+                "{} is not on the lane's branch, so its decisions and its note stay in this checkout",
+                project.root
+            ));
+        }
+    }
+
+    /// The main checkout follows a command given outside this worktree, and shows no closed lane.
+    async fn show_at_home(&mut self, host: &Host, block: &SessionBlock) -> Result<()> {
+        let project = self.project;
+        let [file] = project.boundary.read(host, [project.shared_path(CURRENT_SESSION)]).await?;
+        let shown = block_in(&file).unwrap_or_default();
+        let is_closed = shown.lane_id().is_some_and(|id| self.lanes.find(Some(id)).is_none());
+        let is_from_outside =
+            project.git.as_ref().is_some_and(|git| !project.cwd.is_within(&git.top));
+        if is_closed || is_from_outside {
+            self.changes.put_over(&file, Some(block.to_file()));
+        }
+        init::hide_home(host, project, &mut self.changes).await
+    }
+
     /// Rewrites the derived files, then lets `decide` add the change that completes the command.
     pub async fn commit<T>(
         mut self,
@@ -112,10 +149,12 @@ impl<'p> Workspace<'p> {
         report: T,
         decide: impl FnOnce(&mut ChangeSet),
     ) -> Result<Outcome<T>> {
-        let (project, changes) = (self.project, &mut self.changes);
-        for open in &mut self.lanes.open {
-            open.save(changes)?;
+        if self.project.is_away() {
+            self.show_at_home(host, &block).await?;
         }
+        let block = self.own_block.take().unwrap_or(block);
+        let (project, changes) = (self.project, &mut self.changes);
+        self.lanes.save(changes)?;
         self.warnings.extend(skipped_warning(&self.memory));
         self.warnings.extend(
             init::ignore_local_files(host, project, changes)
@@ -130,7 +169,7 @@ impl<'p> Workspace<'p> {
             });
         let plan = SyncPlan {
             create: Some(&[]),
-            session: Some(&block),
+            session: Some(&block).filter(|_| !self.is_lane_elsewhere),
             is_session_edited: in_claude != generated,
             ..SyncPlan::default()
         };
@@ -153,6 +192,10 @@ impl<'p> Workspace<'p> {
         self.warnings.extend(lock.commit(host, self.changes).await?);
         Ok(Outcome { report, warnings: self.warnings, manifest, agent_file_sync })
     }
+}
+
+fn block_in(file: &File) -> Option<SessionBlock> {
+    SessionBlock::read(&file.text().ok()??)
 }
 
 fn block_of(lane: &Lane) -> SessionBlock {

@@ -11,11 +11,13 @@ use vibecompass_format::document::{Document, Kind};
 use crate::host::Stamp;
 use crate::{FsPath, Host, Project, Result};
 
+pub const FOLDER: &str = "state/cache";
+
 pub struct Cache(HashMap<String, (Stamp, Document)>);
 
 impl Cache {
     pub fn path(project: &Project, tree: Kind) -> FsPath {
-        project.path(&format!("state/cache/{}", tree.location()))
+        project.path(&format!("{FOLDER}/{}", tree.location()))
     }
 
     pub async fn load(host: &Host, project: &Project, tree: Kind) -> Result<Self> {

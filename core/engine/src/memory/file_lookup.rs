@@ -5,48 +5,72 @@ use ts_rs::TS;
 use vibecompass_format::architecture::involved_files::RepoNames;
 
 use crate::FsPath;
+use crate::project::places::Repos;
+
+/// What the read model keeps for looking up a file.
+#[derive(Serialize, Deserialize, TS)]
+pub struct FileLookup {
+    workspace: FsPath,
+    repo_folders: Vec<(String, FsPath)>,
+    /// The keys that are not a plain `repo:path`, and so must each be tried.
+    irregular_keys: Vec<String>,
+}
 
 #[derive(Deserialize, TS)]
 pub struct FileQuery {
     path: String,
-    repo_ids: Vec<String>,
     repo_aliases: Vec<(String, String)>,
-    repo_folders: Vec<(String, FsPath)>,
+    lookup: FileLookup,
 }
 
 #[derive(Serialize, TS)]
 pub struct FileKeys {
     path: String,
-    /// The file, then each folder above it.
+    /// The file, then each folder above it, then the patterns that match.
     keys: Vec<String>,
 }
 
-pub fn file_keys(query: FileQuery) -> FileKeys {
-    let ids: Vec<&str> = query.repo_ids.iter().map(String::as_str).collect();
-    let names = RepoNames::new(query.repo_aliases, &ids);
-    let path = match FsPath::parse(query.path.trim()) {
-        Some(absolute) => in_repo(&absolute, &query.repo_folders)
-            .map_or(query.path.clone(), |(id, inner)| format!("{id}:{inner}")),
-        None => names.qualify(&query.path, None),
-    };
-    let folders = path
-        .trim_end_matches('/')
-        .rmatch_indices('/')
-        .map(|(at, _)| &path[..at])
-        .filter(|folder| !folder.is_empty() && !folder.ends_with(':'));
-    let keys = [path.trim_end_matches('/')]
-        .into_iter()
-        .chain(folders)
-        .flat_map(|key| [key.to_owned(), format!("{key}/")])
-        .collect();
-    FileKeys { path, keys }
+impl FileLookup {
+    pub fn new<'k>(
+        workspace: FsPath,
+        repo_folders: Vec<(String, FsPath)>,
+        keys: impl Iterator<Item = &'k String>,
+    ) -> Self {
+        let is_plain = |key: &str| {
+            let is_below_repo =
+                |(_, path): (&str, &str)| !matches!(path, "." | "./") && !path.starts_with('/');
+            key.is_ascii() && !key.contains('*') && key.split_once(':').is_some_and(is_below_repo)
+        };
+        let irregular_keys = keys.filter(|key| !is_plain(key)).cloned().collect();
+        Self { workspace, repo_folders, irregular_keys }
+    }
 }
 
-/// The innermost repo that holds a path, and the rest of the path.
-pub fn in_repo<'a>(
-    path: &'a FsPath,
-    repo_folders: &'a [(String, FsPath)],
-) -> Option<(&'a String, &'a str)> {
-    let holders = repo_folders.iter().filter_map(|(id, folder)| Some((id, path.below(folder)?)));
-    holders.min_by_key(|(_, inner)| inner.len())
+pub fn file_keys(FileQuery { path, repo_aliases, lookup }: FileQuery) -> FileKeys {
+    let ids: Vec<&str> = lookup.repo_folders.iter().map(|(id, _)| id.as_str()).collect();
+    let repos =
+        Repos::new(RepoNames::new(repo_aliases, &ids), lookup.repo_folders, lookup.workspace);
+    let (path, places) = match FsPath::parse(path.trim()) {
+        Some(absolute) => {
+            let place = repos.containing(&absolute);
+            (place.as_ref().map_or(path, ToString::to_string), Vec::from_iter(place))
+        }
+        None => {
+            let path = repos.names.qualify(&path, None);
+            (path.clone(), repos.place(&[], &path))
+        }
+    };
+    let plain = places.iter().flat_map(|place| {
+        let keys = place.holders().map(|holder| format!("{}:{holder}", place.repo));
+        keys.flat_map(|key| [format!("{key}/"), key].into_iter().rev())
+    });
+    // With several repos a bare path may name no file, but a doc can list it just so.
+    let covers_it = |key: &String| {
+        let listed = repos.place_anywhere(&[], key);
+        *key == path || listed.iter().any(|listed| places.iter().any(|place| listed.covers(place)))
+    };
+    FileKeys {
+        keys: plain.chain(lookup.irregular_keys.into_iter().filter(covers_it)).collect(),
+        path,
+    }
 }

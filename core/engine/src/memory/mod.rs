@@ -8,4 +8,5 @@ pub mod manifest;
 pub mod read_model;
 mod scan;
 
+pub(crate) use cache::{FOLDER as CACHE, is_at_rest};
 pub use scan::{Scan, ScanResult, Scope, scan_project_memory, skipped_warning};

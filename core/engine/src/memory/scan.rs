@@ -31,6 +31,7 @@ pub struct Scope {
 impl Scope {
     pub const FACTS: Self = Self { trees: &Kind::TREES, texts: &[], is_filtered: false };
     pub const TEXTS: Self = Self { texts: &Kind::TREES, ..Self::FACTS };
+    pub const DOC_TEXTS: Self = Self { texts: &[Kind::Architecture], ..Self::FACTS };
     pub const DECISIONS: Self = Self { trees: &[Kind::Decision], ..Self::FACTS };
     pub const DECISION_TEXTS: Self = Self { texts: &[Kind::Decision], ..Self::DECISIONS };
 }
@@ -153,10 +154,11 @@ impl<'a> Scan<'a> {
     }
 
     fn finish(self) -> Memory {
-        Memory::assemble(
-            self.documents.into_iter().map(|(_, document)| document).collect(),
-            self.notices,
-        )
+        let dated = |(stamp, document): (Option<Stamp>, Document)| Document {
+            modified_ms: stamp.map(|stamp| stamp.modified_ms),
+            ..document
+        };
+        Memory::assemble(self.documents.into_iter().map(dated).collect(), self.notices)
     }
 
     /// Gives the number of cache hits, and whether the cache holds more than those.

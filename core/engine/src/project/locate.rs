@@ -3,27 +3,100 @@
 use vibecompass_format::project;
 
 use super::marker::{self, Marker};
-use super::{DEFAULT_ROOT, checkout, parse_config};
+use super::worktrees::Worktree;
+use super::{DEFAULT_ROOT, Project, checkout, parse_config};
 use crate::agent::{self, Format};
+use crate::git::Checkout;
 use crate::store::read_inside;
 use crate::{FsPath, Host, Result};
 
-pub struct Found {
-    pub root: FsPath,
-    pub marker: Result<Option<Marker>>,
-}
-
-pub async fn search(host: &Host, cwd: &FsPath, named: Option<FsPath>) -> Result<Found> {
-    let marker = match nearest_holding(host, cwd, marker::FILE).await? {
-        Some(folder) => Marker::load(host, &folder.join(marker::FILE), named.as_ref()).await,
+pub async fn search(
+    host: &Host,
+    cwd: FsPath,
+    named: Option<FsPath>,
+    tooling_root: Option<FsPath>,
+) -> Result<Project> {
+    let open = async |root: FsPath, is_named: bool| {
+        Box::pin(Project::at(host, cwd.clone(), root, tooling_root.clone(), is_named)).await
+    };
+    let marker_path = nearest_holding(host, &cwd, marker::FILE).await?;
+    let marker_path = marker_path.map(|folder| folder.join(marker::FILE));
+    let mut marker = match &marker_path {
+        Some(path) => Box::pin(Marker::load(host, path, named.as_ref())).await,
         None => Ok(None),
     };
-    let root = match (named, &marker) {
-        (Some(root), _) => root,
-        (None, Ok(Some(marker))) => marker.root.clone(),
-        (None, _) => nearest_root(host, cwd).await?.unwrap_or_else(|| cwd.join(DEFAULT_ROOT)),
+    if let Ok(Some(found)) = &marker {
+        let home = open(found.root.clone(), false).await?;
+        let project = Box::pin(through_marker(host, home, found)).await?;
+        let Some(named) = &named else { return Ok(Project { marker, ..project }) };
+        let real = host.inspect_one(named).await?.real;
+        let is_home =
+            |tree: &Worktree| tree.checkout.in_main(&real) == Some(project.real_home.clone());
+        if real == project.real_home && !project.is_away() {
+            let project = through_marker(host, open(named.clone(), true).await?, found);
+            let project = Box::pin(project).await?;
+            return Ok(Project { marker, ..project });
+        }
+        if real == project.real_home || project.worktrees.iter().any(is_home) {
+            return Ok(Project { marker, ..project });
+        }
+        marker = Ok(None);
+    }
+
+    let is_named = named.is_some();
+    let own = match named {
+        None => nearest_root(host, &cwd).await?,
+        named => named,
     };
-    Ok(Found { root, marker })
+    let project = open(own.unwrap_or_else(|| cwd.join(DEFAULT_ROOT)), is_named).await?;
+    let project = Box::pin(through_worktree(host, project, is_named)).await?;
+    let foreign_marker = marker_path.filter(|_| matches!(marker, Ok(None)));
+    Ok(Project { marker, foreign_marker, ..project })
+}
+
+/// A marker in a lane's container puts us in that lane's worktrees.
+async fn through_marker(host: &Host, home: Project, marker: &Marker) -> Result<Project> {
+    let own = match marker.container() {
+        Some(container) => {
+            let found = home.worktrees_in(host, &container).await?;
+            found.into_iter().filter_map(|(_, worktree)| worktree).collect()
+        }
+        None => Vec::from_iter(worktree_around(host, &home).await?),
+    };
+    if own.is_empty() { Ok(home) } else { home.seen_from(host, own).await }
+}
+
+/// In a worktree that another tool made. If it has no root, its main checkout's serves.
+async fn through_worktree(host: &Host, project: Project, is_named: bool) -> Result<Project> {
+    let in_main = project.git.as_ref().and_then(|git| git.in_main(&project.real_root.folder()));
+    let home = match in_main.filter(|_| project.is_away() && project.config_file.is_missing()) {
+        Some(_) if is_named => Some(project.home.clone()),
+        Some(folder) => nearest_root(host, &folder).await?,
+        None => None,
+    };
+    let project = match home {
+        Some(home) if host.exists(home.join(project::PATH)).await? => {
+            Box::pin(Project::at(host, project.cwd, home, None, false)).await?
+        }
+        _ => project,
+    };
+    // With `--root`, the memory is the one named, wherever we stand.
+    let is_other_clone =
+        |tree: &Worktree| project.git.as_ref().is_none_or(|git| git.main != tree.checkout.main);
+    match worktree_around(host, &project).await?.filter(|tree| !is_named || is_other_clone(tree)) {
+        Some(worktree) => project.seen_from(host, vec![worktree]).await,
+        None => Ok(project),
+    }
+}
+
+/// The linked worktree that we are in, if it is of one of the repos and is not the root's.
+async fn worktree_around(host: &Host, project: &Project) -> Result<Option<Worktree>> {
+    let top = nearest_holding(host, &project.cwd, ".git").await?;
+    let Some(top) = top.filter(|top| project.git.as_ref().is_none_or(|git| git.top != *top)) else {
+        return Ok(None);
+    };
+    let checkout = Checkout::at(host, &top).await?;
+    Ok(checkout.filter(|git| git.is_linked() && project.is_of_a_repo(git)).map(Worktree::sound))
 }
 
 /// The first folder at or above `cwd` with this name in it.

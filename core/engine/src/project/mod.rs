@@ -3,6 +3,7 @@
 mod locate;
 pub mod marker;
 pub(crate) mod places;
+pub(crate) mod worktrees;
 
 use serde::Deserialize;
 use ts_rs::TS;
@@ -12,8 +13,10 @@ use vibecompass_format::text;
 
 pub(crate) use self::locate::nearest_holding;
 use self::marker::Marker;
+use self::worktrees::Worktree;
 use crate::agent::Format;
 use crate::error::bullets;
+use crate::git::Checkout;
 use crate::input::given;
 use crate::store::{Boundary, File};
 use crate::{Error, ErrorKind, FsPath, Host, Result};
@@ -38,14 +41,25 @@ impl Location {
     }
 }
 
+#[derive(Clone)]
 pub struct Project {
     pub cwd: FsPath,
     pub root: FsPath,
     pub real_root: FsPath,
+    /// The root that holds what the whole clone shares: open lanes, the lock and the numbering.
+    /// In a linked worktree that is the main checkout's; elsewhere it is `root`.
+    pub home: FsPath,
+    pub real_home: FsPath,
+    /// The checkout that the root is in.
+    pub git: Option<Checkout>,
+    /// The linked worktrees that stand in for their main checkouts here.
+    pub worktrees: Vec<Worktree>,
     pub tooling_root: FsPath,
     pub boundary: Boundary,
     /// The nearest lane marker, if it is for this root.
     pub marker: Result<Option<Marker>>,
+    /// The nearest one, if it is not.
+    pub foreign_marker: Option<FsPath>,
     pub config_file: File,
     config: Result<ProjectFile>,
 }
@@ -66,11 +80,8 @@ impl Project {
     pub async fn find(host: &Host, location: &Location) -> Result<Self> {
         let cwd = location.cwd(host).await?;
         let named = given(&location.root_dir).map(|root| cwd.resolve(root));
-        let is_named = named.is_some();
-        let found = locate::search(host, &cwd, named).await?;
         let tooling_root = given(&location.tooling_root_dir).map(|folder| cwd.resolve(folder));
-        let project = Self::at(host, cwd, found.root, tooling_root, is_named).await?;
-        Ok(Self { marker: found.marker, ..project })
+        locate::search(host, cwd, named, tooling_root).await
     }
 
     /// The root at this path, whatever state it is in.
@@ -104,7 +115,16 @@ impl Project {
             is_named.then(|| real_root.clone()),
             Some(if stands_alone { own_place.clone() } else { workspace }),
         ];
-        let mut boundary = Boundary::new(folders.into_iter().flatten().collect(), Some(own_place));
+        let git = Checkout::holding(host, &real_root).await?;
+        let linked = git.clone().filter(Checkout::is_linked);
+        let in_main = |path: &FsPath| linked.as_ref()?.in_main(path);
+        let (home, real_home) = match in_main(&real_root) {
+            Some(home) => (home.clone(), host.inspect_one(&home).await?.real),
+            None => (root.clone(), real_root.clone()),
+        };
+        let mut folders: Vec<FsPath> = folders.into_iter().flatten().collect();
+        folders.extend(Vec::from_iter(folders.iter().filter_map(in_main)));
+        let mut boundary = Boundary::new(folders, Some(in_main(&own_place).unwrap_or(own_place)));
         let [config_file] = boundary.read(host, [root.join(project::PATH)]).await?;
         let config = parse_config(&config_file);
 
@@ -125,9 +145,14 @@ impl Project {
             cwd,
             root,
             real_root,
+            home,
+            real_home,
+            git,
+            worktrees: Vec::from_iter(linked.map(Worktree::sound)),
             tooling_root,
             boundary,
             marker: Ok(None),
+            foreign_marker: None,
             config_file,
             config,
         })
@@ -135,6 +160,16 @@ impl Project {
 
     pub fn path(&self, relative: &str) -> FsPath {
         self.root.join(relative)
+    }
+
+    /// A path of what the whole clone shares.
+    pub fn shared_path(&self, relative: &str) -> FsPath {
+        self.home.join(relative)
+    }
+
+    /// Whether this root is a linked worktree's copy of its home.
+    pub fn is_away(&self) -> bool {
+        self.real_root != self.real_home
     }
 
     /// `project.yaml` if it parses, valid or not.
@@ -178,11 +213,6 @@ impl Project {
 
     pub fn missing_error(&self) -> Error {
         missing(&self.config_file)
-    }
-
-    /// Where a repo's files are.
-    pub fn checkout(&self, repo: &Repo) -> FsPath {
-        checkout(&self.root, repo)
     }
 
     pub fn repo_folders(&self, repos: &[Repo]) -> Vec<(String, FsPath)> {

@@ -42,7 +42,8 @@ struct OutputDrift {
 
 impl DocsReview {
     pub async fn load(host: &Host, project: &Project) -> Result<Self> {
-        let [file] = project.boundary.read(host, [project.path("state/docs-review.json")]).await?;
+        let [file] =
+            project.boundary.read(host, [project.shared_path("state/docs-review.json")]).await?;
         let unrecorded = |status: &str, error_message| Self {
             status: status.to_owned(),
             marker_path: file.path.clone(),

@@ -12,6 +12,7 @@ use crate::{FsPath, Result};
 #[derive(Default)]
 pub struct ChangeSet {
     pub(super) changes: Vec<Change>,
+    pub(super) reach: Vec<FsPath>,
     pub backups: Vec<Backup>,
 }
 
@@ -54,6 +55,11 @@ impl std::fmt::Display for Backup {
 }
 
 impl ChangeSet {
+    /// Lets these changes reach a real folder outside the project, which the command has checked.
+    pub fn allow(&mut self, folder: FsPath) {
+        self.reach.push(folder);
+    }
+
     /// Says whether that changes the file.
     pub fn write(&mut self, file: &File, text: String) -> Result<bool> {
         let before = file.bytes()?;

@@ -19,6 +19,7 @@ const GRACE_MS: f64 = 2_000.0;
 pub struct Lock<'p> {
     project: &'p Project,
     staging: FsPath,
+    seed: u64,
     /// By the file system's clock. A file that last changed before this is at rest.
     pub since_ms: f64,
 }
@@ -26,7 +27,14 @@ pub struct Lock<'p> {
 impl Lock<'_> {
     /// Gives a warning for each derived file that could not be written.
     pub async fn commit(&self, host: &Host, changes: ChangeSet) -> Result<Vec<String>> {
-        commit(host, &self.project.boundary, self.staging.clone(), changes).await
+        let mut boundary = self.project.boundary.clone();
+        changes.reach.iter().for_each(|folder| boundary.allow(folder.clone()));
+        commit(host, &boundary, self.staging.clone(), changes).await
+    }
+
+    /// A UUID for what this command creates.
+    pub fn token(&self) -> String {
+        new_token(&mut fastrand::Rng::with_seed(!self.seed))
     }
 }
 
@@ -37,28 +45,45 @@ pub async fn with_root_lock<T>(
     label: &str,
     body: impl AsyncFnOnce(&Lock) -> Result<T>,
 ) -> Result<T> {
-    let mut waiter = Waiter::new(host, project, label).await?;
-    let outcome = match waiter.acquire().await {
-        Ok(since_ms) => {
-            // With a name of our own, a lock taken from us makes our renames fail, not move another's files.
-            let staging = waiter.folder.join(&format!("staged-{:x}", waiter.identity.seed));
-            let outcome = body(&Lock { project, staging, since_ms }).await;
-            host.unlock(&waiter.folder).await;
-            outcome
+    let identity = host.identity().await?;
+    // Other versions know nothing of a home, and lock the root that they run in.
+    let roots = [Some(&project.home), project.is_away().then_some(&project.root)];
+    let mut waiters = Vec::new();
+    for root in roots.into_iter().flatten() {
+        waiters.push(Waiter::new(host, project, root, label, &identity).await?);
+    }
+    // With a name of our own, a lock taken from us makes our renames fail, not move another's files.
+    let staging = waiters[0].folder.join(&format!("staged-{:x}", identity.seed));
+    let mut held = Vec::new();
+    let outcome = async {
+        let mut since_ms = 0.0;
+        for waiter in &mut waiters {
+            since_ms = Box::pin(waiter.acquire()).await?;
+            held.push(waiter.folder.clone());
         }
-        Err(error) => Err(error),
+        body(&Lock { project, staging, seed: identity.seed, since_ms }).await
     };
-    if let Some(topmost) = &waiter.created {
-        host.unmake_folder(&waiter.folder.folder(), topmost).await;
+    let outcome = outcome.await;
+    for folder in held.iter().rev() {
+        host.unlock(folder).await;
+    }
+    for Waiter { folder, created, .. } in &waiters {
+        if let Some(topmost) = created {
+            host.unmake_folder(&folder.folder(), topmost).await;
+        }
     }
     outcome
+}
+
+fn new_token(random: &mut fastrand::Rng) -> String {
+    uuid::Builder::from_random_bytes(random.u128(..).to_le_bytes()).into_uuid().to_string()
 }
 
 struct Waiter<'a> {
     host: &'a Host,
     label: &'a str,
     folder: FsPath,
-    identity: Identity,
+    identity: &'a Identity,
     random: fastrand::Rng,
     /// The topmost folder made to hold the lock.
     created: Option<FsPath>,
@@ -73,10 +98,15 @@ enum Verdict {
 }
 
 impl<'a> Waiter<'a> {
-    async fn new(host: &'a Host, project: &Project, label: &'a str) -> Result<Self> {
-        let state = project.boundary.inspect_one(host, &project.path("state")).await?.real;
-        refuse_promoted_root(host, project).await?;
-        let identity = host.identity().await?;
+    async fn new(
+        host: &'a Host,
+        project: &Project,
+        root: &FsPath,
+        label: &'a str,
+        identity: &'a Identity,
+    ) -> Result<Self> {
+        let state = project.boundary.inspect_one(host, &root.join("state")).await?.real;
+        refuse_promoted_root(host, project, root).await?;
         Ok(Self {
             host,
             label,
@@ -88,9 +118,7 @@ impl<'a> Waiter<'a> {
     }
 
     async fn acquire(&mut self) -> Result<f64> {
-        let token = uuid::Builder::from_random_bytes(self.random.u128(..).to_le_bytes())
-            .into_uuid()
-            .to_string();
+        let token = new_token(&mut self.random);
         // Who was last seen holding it, in what state, and since when.
         let mut watched = None;
         loop {
@@ -234,15 +262,14 @@ fn parse_owner(holder: Option<&[u8]>) -> Value {
     holder.and_then(|bytes| serde_json::from_slice(bytes).ok()).unwrap_or_default()
 }
 
-async fn refuse_promoted_root(host: &Host, project: &Project) -> Result<()> {
+async fn refuse_promoted_root(host: &Host, project: &Project, root: &FsPath) -> Result<()> {
     const OVERRIDE: &str = "VIBECOMPASS_ALLOW_PROMOTED_ROOT_WRITES";
-    let [marker] = project.boundary.read(host, [project.path("state/promoted-root.json")]).await?;
+    let [marker] = project.boundary.read(host, [root.join("state/promoted-root.json")]).await?;
     if matches!(marker.json::<Value>(), Ok(Some(_)))
         && host.variable(OVERRIDE).await?.as_deref() != Some("1")
     {
         let message = format!(
-            "{} was promoted to hosted-only, so local changes would not reach the project",
-            project.root
+            "{root} was promoted to hosted-only, so local changes would not reach the project"
         );
         return Err(Error::refused(message)
             .hint(format!("Make the change in the hosted app, or set {OVERRIDE}=1.")));

@@ -16,6 +16,7 @@ pub const PATH: &str = "project.yaml";
 pub const MODES: [&str; 3] = ["local-only", "local-primary", "hosted-only"];
 
 /// A `project.yaml` that parsed, valid or not.
+#[derive(Clone)]
 pub struct ProjectFile {
     pub facts: ProjectFacts,
     pub settings: Value,

@@ -102,7 +102,10 @@ async fn plan(
         )));
     }
     let earlier = numbers::imported_before(host, project, &memory, place, &records).await?;
-    let numbers = numbers::assign(&memory, &records, earlier, folder.unread_numbers())?;
+    let ledger = super::Ledger::load(host, project).await?;
+    let numbers =
+        numbers::assign(&memory, &records, earlier, folder.unread_numbers(), ledger.highest())?;
+    import.warnings.extend(ledger.warnings);
     let base = project.path(Kind::Decision.location());
     let entries = import
         .convert(&memory, &records, &numbers, |record| place.join(record.path).relative_to(&base));
@@ -117,7 +120,14 @@ async fn plan(
         let [file] = project.boundary.read(host, [project.path(&path)]).await?;
         let log = file.editable()?.filter(|log| !log.trim().is_empty()).unwrap_or(NEW_FILE.into());
         let (mut added, mut last) = (String::new(), None);
-        while let Some((id, entry)) = entries.next_if(|_| log.len() + added.len() < FULL_BYTES) {
+        // An entry that no file could hold goes into an empty one, and is refused there.
+        let fits = |used: usize, entry: &str| {
+            used == NEW_FILE.len()
+                || (used < FULL_BYTES && used + entry.len() < MAX_FILE_BYTES as usize)
+        };
+        while let Some((id, entry)) =
+            entries.next_if(|(_, entry)| fits(log.len() + added.len(), entry))
+        {
             added.push_str(&entry);
             last = Some(id);
         }

@@ -22,6 +22,7 @@ pub fn assign(
     records: &[Record],
     earlier: Vec<Option<u64>>,
     reserved: impl Iterator<Item = u64>,
+    highest_elsewhere: u64,
 ) -> Result<Vec<Numbered>> {
     let outlines = memory.of_kind(Kind::Decision).map(|file| &file.outline);
     let mut taken: HashSet<u64> = outlines
@@ -35,14 +36,18 @@ pub fn assign(
         })
         .collect();
     taken.insert(0);
+    let on_other_branches =
+        memory.highest_decision_id().unwrap_or_default() + 1..=highest_elsewhere;
     let mut ids = earlier.clone();
     for (id, record) in ids.iter_mut().zip(records).filter(|(id, _)| id.is_none()) {
-        *id = record.number.filter(|number| *number < MAX_ID / 2 && taken.insert(*number));
+        *id = record.number.filter(|number| {
+            *number < MAX_ID / 2 && !on_other_branches.contains(number) && taken.insert(*number)
+        });
     }
 
     let highest = ids.iter().flatten().copied().chain(reserved).max().unwrap_or_default();
-    let mut free =
-        (super::super::free_id(memory)?.max(highest + 1)..).filter(|id| !taken.contains(id));
+    let mut free = (super::super::free_id(memory, highest_elsewhere)?.max(highest + 1)..)
+        .filter(|id| !taken.contains(id));
     let mut waiting: Vec<usize> = (0..records.len()).filter(|at| ids[*at].is_none()).collect();
     let date =
         |at: usize| records[at].date.as_deref().and_then(text::split_date).map(|(date, _)| date);

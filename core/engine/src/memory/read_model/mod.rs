@@ -19,9 +19,10 @@ use vibecompass_format::project::{ProjectFacts, Repo};
 use vibecompass_format::text;
 
 use self::features::{Domain, Feature, FileOwner};
+use super::file_lookup::FileLookup;
 use super::manifest::StoredManifest;
 use super::{Scan, Scope};
-use crate::{FsPath, Host, Project, Result};
+use crate::{Host, Project, Result};
 
 #[derive(Serialize, TS)]
 #[ts(rename = "RawReadModel")]
@@ -40,8 +41,8 @@ pub struct ReadModel {
     sessions: Vec<SessionNote>,
     file_owners: Vec<(String, Vec<FileOwner>)>,
     decision_lineage: Lineage,
-    /// Each repo's id and folder, by which an absolute path finds its owners.
-    repo_folders: Vec<(String, FsPath)>,
+    /// For `getFileContext`.
+    file_lookup: FileLookup,
     /// The errors for which files or decisions were left out.
     skipped: Vec<Finding>,
 }
@@ -114,12 +115,17 @@ pub async fn load_project_read_model(host: &Host, root_dir: String) -> Result<Re
     let now = host.now().await?.utc();
     let freshness = generated_at.clone().filter(|_| current).unwrap_or(now);
     let features = features::group(&memory, &RepoNames::of(&repos));
+    let file_owners = features::file_owners(&features);
     Ok(ReadModel {
         repo_aliases: RepoNames::aliases_of(&repos)
             .collect::<IndexMap<_, _>>()
             .into_iter()
             .collect(),
-        repo_folders: project.repo_folders(&repos),
+        file_lookup: FileLookup::new(
+            project.root.folder(),
+            project.repo_folders(&repos),
+            file_owners.iter().map(|(key, _)| key),
+        ),
         manifest_state: ManifestState {
             exists: stored_hash.is_some(),
             current,
@@ -143,7 +149,7 @@ pub async fn load_project_read_model(host: &Host, root_dir: String) -> Result<Re
         freshness,
         warning_summary: summarize(&memory.warnings),
         domains: features::domains(&features),
-        file_owners: features::file_owners(&features),
+        file_owners,
         features,
         decisions: decisions(&memory),
         sessions: sessions(&memory),
