@@ -44,6 +44,11 @@ export class Project {
     return Object.assign(Object.create(this), settings, { cwd: this.path(cwd) });
   }
 
+  /** Another folder as a project of its own, with the same home. */
+  at(folder) {
+    return this.with({ cwd: folder, dir: this.path(folder) });
+  }
+
   path(name) {
     return resolve(this.dir, name);
   }
@@ -99,7 +104,7 @@ export class Project {
   }
 
   git(words, ...rest) {
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'core.editor=true'];
     return execFileSync('git', [...identity, ...argv(words, rest)], {
       ...this.options,
       stdio: 'pipe',
@@ -108,7 +113,7 @@ export class Project {
 
   ok(words, ...rest) {
     const result = this.run(words, ...rest);
-    assert.equal(result.status, 0, `${words} failed: ${result.stderr}`);
+    assert.equal(result.status, 0, `${words} failed: ${result.stderr}${result.stdout}`);
     return result;
   }
 

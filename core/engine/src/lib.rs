@@ -15,6 +15,7 @@ pub mod lane;
 pub mod memory;
 pub mod path;
 pub mod project;
+pub mod reconcile;
 pub mod search;
 pub mod slug;
 pub mod status;

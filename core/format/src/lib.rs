@@ -15,6 +15,7 @@ pub mod lineage;
 pub mod managed_block;
 pub mod markdown;
 pub mod memory;
+pub mod merge;
 pub mod note;
 pub mod project;
 pub mod session_block;

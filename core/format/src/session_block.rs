@@ -69,6 +69,11 @@ impl SessionBlock {
         Some(text::splice(file, find_body(file)?, &self.body()))
     }
 
+    /// `file` with the text of `other`'s block in its own, if both have one.
+    pub fn copied(other: &str, file: &str) -> Option<String> {
+        Some(text::splice(file, find_body(file)?, &text::with_lf(Self::text_in(other)?)))
+    }
+
     fn body(&self) -> String {
         // Other tools end the fence at any run of three backticks.
         let fold = |value: &str| {

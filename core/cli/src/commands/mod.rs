@@ -8,6 +8,7 @@ mod docs_update;
 mod import;
 pub mod init;
 mod lane_tools;
+mod reconcile;
 mod search;
 mod sessions;
 mod status;
@@ -91,6 +92,9 @@ pub enum Command {
     /// Add the rows that decisions/INDEX.md lacks
     #[command(after_help = example!("vibecompass refresh-decision-index --group \"Spring clean-up\""))]
     RefreshDecisionIndex(decisions::RefreshIndex),
+    /// After a merge or a rebase, resolve the memory's conflicts and numbers used twice
+    #[command(after_help = example!("vibecompass reconcile --dry-run"))]
+    Reconcile(reconcile::Reconcile),
     /// Write the managed block of each agent instruction file
     #[command(after_help = example!("vibecompass sync-agents --adopt-existing"))]
     SyncAgents(agents::Sync),
@@ -132,6 +136,7 @@ impl Command {
             Self::AppendDecision(append) => Box::pin(append.run(host, report)),
             Self::NextDecisionId(next) => Box::pin(next.run(host, report)),
             Self::RefreshDecisionIndex(refresh) => Box::pin(refresh.run(host, report)),
+            Self::Reconcile(reconcile) => Box::pin(reconcile.run(host, report)),
             Self::SyncAgents(sync) => Box::pin(sync.run(host, report)),
             Self::RefreshWorkflow(refresh) => Box::pin(refresh.run(host, report)),
             Self::Trust(trust) => Box::pin(trust.run(host, report)),

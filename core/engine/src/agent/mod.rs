@@ -17,6 +17,11 @@ use crate::Project;
 /// Where the Current session text lives, out of git's sight.
 pub const CURRENT_SESSION: &str = "state/current-session.md";
 
+/// What the managed block of such a file holds today.
+pub fn block_body(project: &Project, format: Format) -> crate::Result<String> {
+    Ok(block::render(format, project.config()?, &RootRef::of(project)))
+}
+
 /// The root as generated files name it: relative, so that every clone has the same bytes.
 struct RootRef(String);
 

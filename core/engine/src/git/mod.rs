@@ -41,7 +41,11 @@ impl<'h> Git<'h> {
 
     /// The trimmed output, or `None` for git's silent "no": no such ref, key or match.
     pub async fn ask(&self, args: &[&str]) -> Result<Option<String>> {
-        let output = self.exchange(args, String::new()).await?.unwrap_or_default();
+        self.ask_with(args, String::new()).await
+    }
+
+    pub async fn ask_with(&self, args: &[&str], input: String) -> Result<Option<String>> {
+        let output = self.exchange(args, input).await?.unwrap_or_default();
         Ok(Some(String::from_utf8_lossy(&output).trim().to_owned()).filter(|text| !text.is_empty()))
     }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
+use vibecompass_format::merge::renumbering::Move;
 use vibecompass_format::{collation, decision, yaml};
 
 use super::inventory::{Inventory, render_inventory_lines};
@@ -210,21 +211,21 @@ impl Lanes {
         open.save(changes)
     }
 
-    /// Follows decisions that got other numbers, in the lanes that appended them.
-    /// Each is given by its old number, its new one and its title.
-    pub fn follow_renumbering(
+    /// Gives each lane that appended any of these decisions, by its folder, with those it appended.
+    pub fn follow_renumbering<'m>(
         &mut self,
-        moved: &[(u64, u64, &str)],
+        moves: &'m [Move],
         changes: &mut ChangeSet,
-    ) -> Result<Vec<(FsPath, Vec<(u64, u64)>)>> {
+    ) -> Result<Vec<(FsPath, Vec<&'m Move>)>> {
         let mut followers = Vec::new();
         for open in &mut self.open {
             let mut own = Vec::new();
             let follow = |line: &String| {
-                let found =
-                    moved.iter().find(|(old, _, title)| decision::cite(*old, title) == *line);
-                own.extend(found.map(|(old, new, _)| (*old, *new)));
-                found.map_or(line.clone(), |(_, new, title)| decision::cite(*new, title))
+                let found = moves.iter().find(|Move { item, .. }| {
+                    decision::cite(item.number.value, &item.title) == *line
+                });
+                own.extend(found);
+                found.map_or(line.clone(), |moved| decision::cite(moved.to, &moved.item.title))
             };
             let lines = open.lane.decisions.iter().map(follow).collect();
             if !own.is_empty() {

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::brief::{self, LaneBrief, Origin};
 use crate::input::{self, TextList, given};
-use crate::memory::Scope;
+use crate::memory::{Scan, Scope};
 use crate::project::marker::{FILE, Marker};
 use crate::project::places::Repos;
 use crate::status::DocsReview;
@@ -149,6 +149,14 @@ async fn open(
     let opened = (date.as_str(), next_number(host, &space, &date).await);
     let (token, started_at) = (lock.token(), space.now.local_seconds());
     let container = binding.and_then(|binding| binding.container.as_ref());
+    let site = match container {
+        Some(container) => Box::pin(project.in_container(host, container)).await?,
+        None => project.clone(),
+    };
+    let snapshot = match site.real_root == project.real_root {
+        true => DecisionSnapshot::take(&space.memory),
+        false => DecisionSnapshot::take(&Scan::new(host, &site, Scope::DECISIONS).check().await?),
+    };
     let checkouts = project.worktrees.iter().filter(|_| container.is_none());
     let fields = joined([
         described(options, id, opened),
@@ -159,7 +167,7 @@ async fn open(
             "base_revisions": unless_empty(revisions.base.into()),
             "other_revisions": unless_empty(revisions.other.into()),
             "lane_marker": container.map(|folder| marker::fields(project, folder, &token, &started_at)),
-            "decision_snapshot": DecisionSnapshot::take(&space.memory),
+            "decision_snapshot": snapshot,
             "opened_after_ms": host.now().await?.epoch_ms - space.now.epoch_ms / 1000 * 1000,
         }),
         handover(options, &space),
@@ -169,7 +177,6 @@ async fn open(
     space.warnings.extend(neighbour_warnings(&lane, &space));
     space.warnings.extend((!docs_review.is_completed()).then(|| NO_REVIEW.into()));
 
-    let site = lane.site(host, project).await?;
     let report = Started {
         lane: LaneFiles::of(project, &space.lanes, &lane, opened),
         git_binding: binding.map(Binding::report),

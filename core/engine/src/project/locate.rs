@@ -16,54 +16,60 @@ pub async fn search(
     named: Option<FsPath>,
     tooling_root: Option<FsPath>,
 ) -> Result<Project> {
-    let open = async |root: FsPath, is_named: bool| {
-        Box::pin(Project::at(host, cwd.clone(), root, tooling_root.clone(), is_named)).await
+    let open = async |root: &FsPath, is_named: bool| {
+        Box::pin(Project::at(host, cwd.clone(), root.clone(), tooling_root.clone(), is_named)).await
     };
     let marker_path = nearest_holding(host, &cwd, marker::FILE).await?;
     let marker_path = marker_path.map(|folder| folder.join(marker::FILE));
-    let mut marker = match &marker_path {
+    let marker = match &marker_path {
         Some(path) => Box::pin(Marker::load(host, path, named.as_ref())).await,
         None => Ok(None),
     };
-    if let Ok(Some(found)) = &marker {
-        let home = open(found.root.clone(), false).await?;
-        let project = Box::pin(through_marker(host, home, found)).await?;
-        let Some(named) = &named else { return Ok(Project { marker, ..project }) };
-        let real = host.inspect_one(named).await?.real;
-        let is_home =
-            |tree: &Worktree| tree.checkout.in_main(&real) == Some(project.real_home.clone());
-        if real == project.real_home && !project.is_away() {
-            let project = through_marker(host, open(named.clone(), true).await?, found);
-            let project = Box::pin(project).await?;
-            return Ok(Project { marker, ..project });
-        }
-        if real == project.real_home || project.worktrees.iter().any(is_home) {
-            return Ok(Project { marker, ..project });
-        }
-        marker = Ok(None);
-    }
-
-    let is_named = named.is_some();
-    let own = match named {
-        None => nearest_root(host, &cwd).await?,
-        named => named,
+    let own = match &named {
+        Some(root) => Some(open(root, true).await?),
+        None => None,
     };
-    let project = open(own.unwrap_or_else(|| cwd.join(DEFAULT_ROOT)), is_named).await?;
-    let project = Box::pin(through_worktree(host, project, is_named)).await?;
-    let foreign_marker = marker_path.filter(|_| matches!(marker, Ok(None)));
-    Ok(Project { marker, foreign_marker, ..project })
+    let own_or_nearest = async |own: Option<Project>| match own {
+        Some(own) => Ok(own),
+        None => {
+            open(&nearest_root(host, &cwd).await?.unwrap_or_else(|| cwd.join(DEFAULT_ROOT)), false)
+                .await
+        }
+    };
+
+    if let Ok(Some(found)) = &marker {
+        let real_home = host.inspect_one(&found.root).await?.real;
+        let start = match own.clone().filter(|own| own.real_root == real_home) {
+            Some(named_home) => named_home,
+            None => open(&found.root, false).await?,
+        };
+        // A bare clone has lanes but no root outside its worktrees.
+        let start =
+            if start.config_file.is_missing() { own_or_nearest(own.clone()).await? } else { start };
+        let project = Box::pin(through_marker(host, start, found)).await?;
+        let is_meant = own.as_ref().is_none_or(|own| {
+            let is_its_copy =
+                |tree: &Worktree| tree.checkout.own(&real_home).as_ref() == Some(&own.real_root);
+            own.real_root == real_home || project.worktrees.iter().any(is_its_copy)
+        });
+        if is_meant && project.real_home == real_home {
+            return Ok(Project { marker, ..project });
+        }
+    }
+    let project =
+        Box::pin(through_worktree(host, own_or_nearest(own).await?, named.is_some())).await?;
+    let foreign_marker = marker_path.filter(|_| marker.is_ok());
+    Ok(Project { marker: marker.map(|_| None), foreign_marker, ..project })
 }
 
 /// A marker in a lane's container puts us in that lane's worktrees.
-async fn through_marker(host: &Host, home: Project, marker: &Marker) -> Result<Project> {
-    let own = match marker.container() {
-        Some(container) => {
-            let found = home.worktrees_in(host, &container).await?;
-            found.into_iter().filter_map(|(_, worktree)| worktree).collect()
+async fn through_marker(host: &Host, project: Project, marker: &Marker) -> Result<Project> {
+    match marker.container() {
+        Some(container) => project.in_container(host, &container).await,
+        None => {
+            project.seen_from(host, Vec::from_iter(worktree_around(host, &project).await?)).await
         }
-        None => Vec::from_iter(worktree_around(host, &home).await?),
-    };
-    if own.is_empty() { Ok(home) } else { home.seen_from(host, own).await }
+    }
 }
 
 /// In a worktree that another tool made. If it has no root, its main checkout's serves.

@@ -114,6 +114,12 @@ impl Project {
         Ok(found)
     }
 
+    /// With the worktrees in a lane's container standing in.
+    pub async fn in_container(&self, host: &Host, container: &FsPath) -> Result<Self> {
+        let found = self.worktrees_in(host, container).await?;
+        self.seen_from(host, found.into_iter().filter_map(|(_, worktree)| worktree).collect()).await
+    }
+
     /// With these worktrees standing in. If one has a copy of the root, that is the root.
     pub async fn seen_from(&self, host: &Host, worktrees: Vec<Worktree>) -> Result<Self> {
         let holds_root =

@@ -20,7 +20,7 @@ use crate::memory::compatibility::{
     self, Compatibility, InspectOptions, StampStatus, StateVersion,
 };
 use crate::memory::{Scan, Scope};
-use crate::{FsPath, Host, Project, Result};
+use crate::{FsPath, Host, Project, Result, reconcile};
 
 const SAMPLE_SIZE: usize = 10;
 
@@ -109,6 +109,10 @@ impl Status {
 pub async fn get_project_status(host: &Host, options: InspectOptions) -> Result<Status> {
     let project = &Project::find(host, &options.location).await?;
     let settings = ProjectSettings::of(project);
+    let memory = Scan::new(host, project, Scope::FACTS).check().await;
+    let needs_reconcile = project.git.is_some()
+        && (memory.as_ref().is_ok_and(reconcile::is_needed)
+            || host.exists(project.path(reconcile::UNFINISHED_REBASE)).await?);
     let mut status = Status {
         generated_at: host.now().await?.utc(),
         root_dir: project.root.clone(),
@@ -121,7 +125,7 @@ pub async fn get_project_status(host: &Host, options: InspectOptions) -> Result<
         sessions: sessions(host, project).await,
         docs_review: DocsReview::load(host, project).await?,
         agent_files: AgentFilesStatus::of(host, project).await,
-        project_memory: match Scan::new(host, project, Scope::FACTS).check().await {
+        project_memory: match memory {
             Ok(memory) => memory_status(&memory),
             Err(error) => MemoryStatus {
                 status: Health::Unavailable,
@@ -131,8 +135,9 @@ pub async fn get_project_status(host: &Host, options: InspectOptions) -> Result<
         },
         recommendations: Vec::new(),
     };
-    status.recommendations =
-        recommendations(&status).iter().map(|command| format!("vibecompass {command}")).collect();
+    let commands =
+        needs_reconcile.then(|| "reconcile".to_owned()).into_iter().chain(recommendations(&status));
+    status.recommendations = commands.map(|command| format!("vibecompass {command}")).collect();
     Ok(status)
 }
 

@@ -109,6 +109,16 @@ impl ChangeSet {
         }
     }
 
+    /// Puts a file back as it was read, after `written` took its place.
+    pub fn restore(&mut self, file: &File, written: Option<String>) -> Result<()> {
+        let now = File { content: Ok(written.map(String::into_bytes)), ..file.clone() };
+        match file.editable()? {
+            Some(before) => drop(self.write(&now, before.into_owned())?),
+            None => self.put_over(&now, None),
+        }
+        Ok(())
+    }
+
     /// A file that can be made again, and so must not cost the command.
     pub fn put_optional(&mut self, path: FsPath, bytes: impl Into<Vec<u8>>) {
         self.changes

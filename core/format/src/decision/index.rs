@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{domain_of, label, split_id};
 use crate::markdown::{Line, Markdown, escape};
+use crate::merge::conflict::Conflict;
 use crate::{js, text};
 
 pub const PATH: &str = "decisions/INDEX.md";
@@ -31,6 +32,8 @@ struct Group<'a> {
 }
 
 struct Row<'a> {
+    text: &'a str,
+    group: &'a str,
     id: u64,
     title: &'a str,
     domain: &'a str,
@@ -78,7 +81,7 @@ impl<'a> Index<'a> {
             (1, Some(cells)) if cells.iter().all(is_dashes) => {}
             (1, _) => return Err("\"|---|----------|--------|\""),
             (_, cells) => self.rows.push(
-                Row::read(cells, line.number)
+                Row::read(cells, line, group.label)
                     .ok_or("a row such as \"| D-001 | Title | [api](api.md) |\"")?,
             ),
         }
@@ -111,6 +114,11 @@ impl<'a> Index<'a> {
         self.rows.iter().filter_map(problem).collect()
     }
 
+    fn rows_beyond(&self, other: &Index) -> Vec<&Row<'a>> {
+        let listed: HashSet<u64> = other.rows.iter().map(|row| row.id).collect();
+        self.rows.iter().filter(|row| !listed.contains(&row.id)).collect()
+    }
+
     /// The decisions with no row, by number.
     pub fn missing<'l>(&self, log: &'l [Indexed<'l>]) -> Vec<&'l Indexed<'l>> {
         let listed: HashSet<u64> = self.rows.iter().map(|row| row.id).collect();
@@ -121,8 +129,11 @@ impl<'a> Index<'a> {
 
     /// The file with these rows at the end of the last group of this label, or in a new last group.
     pub fn with_rows(&self, group_label: &str, entries: &[&Indexed]) -> String {
-        let group_label = escape::one_line(group_label);
-        let rows: String = entries.iter().map(|entry| format!("\n{}", entry.row())).collect();
+        self.with_lines(&escape::one_line(group_label), entries.iter().map(|entry| entry.row()))
+    }
+
+    fn with_lines(&self, group_label: &str, rows: impl Iterator<Item = String>) -> String {
+        let rows: String = rows.map(|row| format!("\n{row}")).collect();
         match self.groups.iter().rfind(|group| group.label == group_label && group.table_lines != 1)
         {
             Some(group) if group.table_lines == 0 => {
@@ -137,12 +148,35 @@ impl<'a> Index<'a> {
     }
 }
 
+/// One side's index with the rows that only the other has. `None` if that would lose an edit.
+pub fn merge(Conflict { base, sides }: &Conflict) -> Option<String> {
+    let [one, other] = [Index::parse(&sides[0]).ok()?, Index::parse(&sides[1]).ok()?];
+    let lowest =
+        |index: &Index, other: &Index| index.rows_beyond(other).iter().map(|row| row.id).min();
+    let is_in_order =
+        lowest(&one, &other).zip(lowest(&other, &one)).is_none_or(|(one, other)| one < other);
+    let (first, second) = if is_in_order { (one, other) } else { (other, one) };
+    let mut merged = first.source.to_owned();
+    for rows in second.rows_beyond(&first).chunk_by(|a, b| a.group == b.group) {
+        merged = Index::parse(&merged)
+            .ok()?
+            .with_lines(rows[0].group, rows.iter().map(|row| row.text.to_owned()));
+    }
+    let known: HashSet<&str> =
+        [&merged, base].into_iter().flat_map(|text| text::lines(text)).collect();
+    let is_table_head =
+        |line: &str| cells(line).is_some_and(|[first, ..]| split_id(first).is_none());
+    let is_kept =
+        |line: &str| known.contains(line) || js::trim(line).is_empty() || is_table_head(line);
+    text::lines(second.source).all(is_kept).then(|| merged.clone())
+}
+
 impl<'a> Row<'a> {
-    fn read(cells: Option<[&'a str; 3]>, line: u32) -> Option<Self> {
+    fn read(cells: Option<[&'a str; 3]>, line: &Line<'a>, group: &'a str) -> Option<Self> {
         let [id, title, link] = cells?;
         let (id, "") = split_id(id)? else { return None };
         let (domain, _) = link.strip_prefix('[')?.rsplit_once("](")?;
-        Some(Self { id, title, domain, line })
+        Some(Self { text: line.text, group, id, title, domain, line: line.number })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The decision log: files of numbered entries, and the index over them.
 
 mod fields;
-mod heading;
+pub(crate) mod heading;
 pub mod index;
 mod log;
 pub mod staged;

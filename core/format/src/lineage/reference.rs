@@ -40,6 +40,10 @@ pub struct IdRange {
 }
 
 impl IdRange {
+    pub fn ids(self) -> std::ops::RangeInclusive<u64> {
+        self.from..=self.to
+    }
+
     pub(super) fn len(self) -> usize {
         (self.to - self.from + 1) as usize
     }

@@ -1,0 +1,212 @@
+//! `reconcile`: after two branches meet, one log with each number used once, and true citations.
+
+mod apply;
+mod desk;
+mod history;
+mod resolve;
+mod round;
+mod sides;
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+use vibecompass_format::memory::Memory;
+use vibecompass_format::merge::citation::Number;
+use vibecompass_format::merge::numbered::{self, Catalog};
+use vibecompass_format::merge::renumbering::Move;
+
+use self::desk::Desk;
+pub use self::sides::Operation;
+use self::sides::Sides;
+use crate::decision::Ledger;
+use crate::git::{Checkout, Git};
+use crate::lane::Lanes;
+use crate::memory::{Scan, Scope};
+use crate::store::{Backup, Lock, with_root_lock};
+use crate::{Error, FsPath, Host, Project, Result};
+
+/// Names a rebase whose later commits may still cite old numbers.
+pub const UNFINISHED_REBASE: &str = "state/reconcile-rebase.json";
+
+/// Paths are from the top level of the checkout.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reconciled {
+    pub dry_run: bool,
+    /// What git is in the middle of.
+    pub operation: Option<Operation>,
+    pub renumbered: Vec<Renumbered>,
+    /// The files whose conflicts are gone.
+    pub resolved: Vec<String>,
+    /// Every file that is written, renamed or removed.
+    pub changed: Vec<String>,
+    pub staged: Vec<String>,
+    /// What a person must decide.
+    pub unresolved: Vec<Unresolved>,
+    /// Files outside the memory that are in conflict too.
+    pub other_conflicts: Vec<String>,
+    /// Whether it must be run once more, after the rebase's last commit.
+    pub run_again: bool,
+    pub backups: Vec<Backup>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Renumbered {
+    pub kind: &'static str,
+    pub from: String,
+    pub to: String,
+    pub title: String,
+    pub path: String,
+}
+
+#[derive(Serialize)]
+pub struct Unresolved {
+    pub path: String,
+    pub line: Option<usize>,
+    reason: Reason,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reason {
+    Conflict,
+    AmbiguousCitation,
+    DuplicateNumber,
+    NotEditable,
+}
+
+/// What every step works with.
+struct Context<'a> {
+    host: &'a Host,
+    project: &'a Project,
+    git: Git<'a>,
+    checkout: &'a Checkout,
+    /// The root's path from the top level, with a final slash unless it is empty.
+    prefix: String,
+    memory: Memory,
+    ledger: Ledger,
+}
+
+pub async fn reconcile(host: &Host, project: &Project, dry_run: bool) -> Result<Reconciled> {
+    if dry_run {
+        return Box::pin(run(host, project, None)).await;
+    }
+    with_root_lock(host, project, "reconcile", async |lock| {
+        Box::pin(run(host, project, Some(lock))).await
+    })
+    .await
+}
+
+/// Whether a memory shows the traces of a merge that has not been reconciled.
+pub fn is_needed(memory: &Memory) -> bool {
+    use vibecompass_format::diagnostic::Code;
+    let is_from_merge = |code| matches!(code, Code::DuplicateDecisionId | Code::ConflictMarker);
+    let mut notes = HashSet::new();
+    memory.errors.iter().any(|error| is_from_merge(error.diagnostic.code))
+        || !memory
+            .documents
+            .iter()
+            .filter_map(|file| numbered::note_number(&file.path))
+            .all(|number| notes.insert(number))
+}
+
+/// With no lock it is a dry run.
+async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<Reconciled> {
+    let context = Context::load(host, project).await?;
+    let mut lanes = Lanes::load_records(host, project).await?;
+    let mut desk = Desk::load(&context).await?;
+    let stopped = sides::stopped(&context, &desk).await?;
+    let mut report = Reconciled {
+        dry_run: lock.is_none(),
+        operation: stopped.as_ref().and_then(|sides| sides.operation),
+        warnings: context.ledger.warnings.clone(),
+        ..Reconciled::default()
+    };
+
+    let mut moves: Vec<Move> = Vec::new();
+    if let Some(sides) = &stopped {
+        moves.extend(Box::pin(round::run(&context, &lanes, &mut desk, sides)).await?);
+    }
+    let unfinished = stopped.and_then(Sides::unfinished).filter(|_| !moves.is_empty());
+    // The numbers that are still used twice came together in some earlier commit.
+    let (mut tried, mut causes) = (HashSet::new(), HashMap::new());
+    while let Some(pair) = untried_duplicate(&desk.catalog(&context), &mut tried) {
+        match history::origin(&context, &desk, &pair).await? {
+            Ok(sides) => {
+                moves.extend(Box::pin(round::run(&context, &lanes, &mut desk, &sides)).await?)
+            }
+            Err(cause) => drop(causes.insert(pair[0].number.clone(), cause)),
+        }
+    }
+    moves.retain(|moved| moved.is_new);
+
+    resolve::conflicts(&context, &mut desk, &moves).await?;
+    report.run_again = unfinished.is_some();
+    report.renumbered = moves.iter().map(|moved| Renumbered::of(&context, moved)).collect();
+    desk.describe(&context, &causes, &mut report);
+    if let Some(lock) = lock {
+        let extras = apply::Extras { moves: &moves, lanes: &mut lanes, unfinished };
+        Box::pin(apply::write(&context, lock, &desk, extras, &mut report)).await?;
+    }
+    Ok(report)
+}
+
+/// A number that three hold is tried again once only two do.
+fn untried_duplicate(
+    catalog: &Catalog,
+    tried: &mut HashSet<(Number, usize)>,
+) -> Option<[numbered::Numbered; 2]> {
+    let run = catalog.duplicates().find(|run| tried.insert((run[0].number.clone(), run.len())))?;
+    Some([run[0].clone(), run[1].clone()])
+}
+
+impl<'a> Context<'a> {
+    async fn load(host: &'a Host, project: &'a Project) -> Result<Self> {
+        project.config()?;
+        let found = project.git.as_ref().zip(project.git_in(host, &project.root).await?);
+        let Some((checkout, (git, root))) = found else {
+            return Err(Error::refused(format!("{} is in no git checkout, so there is no merge to reconcile", project.root))
+                .hint("Give a decision whose number is taken the one that `vibecompass next-decision-id` prints."));
+        };
+        let prefix = match root.below(&git.top).unwrap_or_default() {
+            "" => String::new(),
+            folder => format!("{folder}/"),
+        };
+        let memory = Scan::new(host, project, Scope::TEXTS).without_hashes().read().await?;
+        Ok(Self {
+            host,
+            project,
+            git,
+            checkout,
+            prefix,
+            memory,
+            ledger: Ledger::load(host, project).await?,
+        })
+    }
+
+    fn in_root<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix(&self.prefix)
+    }
+
+    fn path_of(&self, in_root: &str) -> String {
+        format!("{}{in_root}", self.prefix)
+    }
+
+    fn location(&self, path: &str) -> FsPath {
+        self.git.top.join(path)
+    }
+}
+
+impl Renumbered {
+    fn of(context: &Context, Move { item, to, .. }: &Move) -> Self {
+        Self {
+            kind: if item.number.date.is_some() { "note" } else { "decision" },
+            from: item.number.to_string(),
+            to: item.number.with_value(*to).to_string(),
+            title: item.title.clone(),
+            path: context.path_of(&desk::renamed(item, *to)),
+        }
+    }
+}

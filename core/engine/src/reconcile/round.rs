@@ -1,0 +1,275 @@
+//! One meeting of two sides: which numbers give way, and rewriting the citations of each.
+
+use std::collections::{HashMap, HashSet};
+
+use vibecompass_format::document::Kind;
+use vibecompass_format::merge::authorship::{self, Rewriter, Versions};
+use vibecompass_format::merge::citation::Number;
+use vibecompass_format::merge::numbered::{self, Catalog, Numbered};
+use vibecompass_format::merge::renumbering::{Catalogs, Move, Renumbering};
+
+use super::Context;
+use super::desk::{self, Desk, Sheet};
+use super::sides::{Relation, Sides};
+use crate::decision::free_id;
+use crate::git::{self, Blob};
+use crate::lane::Lanes;
+use crate::{Error, Result};
+
+pub async fn run(
+    context: &Context<'_>,
+    lanes: &Lanes,
+    desk: &mut Desk,
+    sides: &Sides,
+) -> Result<Vec<Move>> {
+    let mut catalogs = Catalogs {
+        sides: [
+            catalog_at(context, &sides.first).await?,
+            match sides.second.first() {
+                Some(commit) => catalog_at(context, commit).await?,
+                None => desk.catalog(context),
+            },
+        ],
+        base: match sides.base() {
+            Some(commit) => catalog_at(context, commit).await?,
+            None => Catalog::default(),
+        },
+        merged: desk.catalog(context),
+        published: Vec::new(),
+        disputed: desk
+            .disputed()
+            .filter_map(|path| Some(context.in_root(path)?.to_owned()))
+            .collect(),
+        is_stacked: matches!(sides.relation, Relation::Stacked),
+    };
+    if catalogs.contests().next().is_some() {
+        for commit in published(context).await? {
+            catalogs.published.push(catalog_at(context, &commit).await?);
+        }
+    }
+    // The commits that a rebase has yet to replay hold numbers too.
+    let to_come = match sides.second.get(1..).and_then(<[_]>::last) {
+        Some(commit) => catalog_at(context, commit).await?,
+        None => Catalog::default(),
+    };
+
+    let mut given: HashMap<Option<String>, u64> = HashMap::new();
+    let plan = Renumbering::plan(&catalogs, |like: &Number| {
+        let all = catalogs.sides.iter().chain([&catalogs.merged, &to_come]);
+        let highest =
+            all.map(|catalog| catalog.highest_like(like)).chain(given.get(&like.date).copied());
+        let highest = highest.max().unwrap_or_default();
+        let next = match &like.date {
+            None => free_id(&context.memory, highest.max(context.ledger.highest()))?,
+            Some(date) => {
+                let open =
+                    lanes.iter().filter_map(|lane| lane.opened()).filter(|(day, _)| day == date);
+                open.map(|(_, number)| number).fold(highest, u64::max) + 1
+            }
+        };
+        given.insert(like.date.clone(), next);
+        Ok::<_, Error>(next)
+    })?;
+    if !plan.moves.is_empty() {
+        rewrite(context, desk, sides, &plan, &catalogs).await?;
+    }
+    Ok(plan.moves)
+}
+
+async fn catalog_at(context: &Context<'_>, commit: &str) -> Result<Catalog> {
+    let folders = [Kind::Decision, Kind::Session].map(|kind| context.path_of(kind.location()));
+    let mut files = context.git.files(commit, &folders.each_ref().map(String::as_str)).await?;
+    files.retain(|Blob { path, .. }| {
+        let path = context.in_root(path).unwrap_or_default();
+        Kind::of(path) == Some(Kind::Decision) || numbered::note_number(path).is_some()
+    });
+    let texts =
+        context.git.texts(&Vec::from_iter(files.iter().map(|file| file.id.clone()))).await?;
+    let items = files.iter().zip(texts).flat_map(|(file, text)| {
+        Numbered::in_file(
+            context.in_root(&file.path).unwrap_or_default(),
+            &text.unwrap_or_default(),
+        )
+    });
+    Ok(items.collect())
+}
+
+/// The commits of the default branch and of our branch's upstream, the most public first.
+async fn published(context: &Context<'_>) -> Result<Vec<String>> {
+    let (git, project) = (&context.git, context.project);
+    let format = "--format=%(refname) %(objectname) %(upstream)";
+    let listing = git.run(&["for-each-ref", format, "refs/heads", "refs/remotes"]).await?;
+    let refs: HashMap<&str, (&str, &str)> = listing
+        .lines()
+        .filter_map(|line| {
+            line.split_once(' ').and_then(|(name, rest)| Some((name, rest.split_once(' ')?)))
+        })
+        .collect();
+
+    let rebased = ["rebase-merge", "rebase-apply"]
+        .map(|name| context.checkout.git_dir.join(name).join("head-name"));
+    let rebased = context.host.read(rebased.into()).await?;
+    let own = match rebased.iter().flatten().next() {
+        Some(name) => String::from_utf8_lossy(name).trim().to_owned(),
+        None => format!("refs/heads/{}", git.branch().await?.unwrap_or_default()),
+    };
+    let upstream = refs.get(&*own).map_or("", |(_, upstream)| upstream);
+
+    let repos = project
+        .config()?
+        .facts
+        .repos
+        .iter()
+        .filter(|repo| project.main_checkout(repo).is_within(&context.checkout.main));
+    let names: Vec<&str> = repos
+        .filter_map(|repo| repo.default_branch.as_deref())
+        .chain(["HEAD", "main", "master", "trunk"])
+        .collect();
+    let default_in = |folder: &str| {
+        names
+            .iter()
+            .map(|name| format!("refs/{folder}/{name}"))
+            .find(|name| refs.contains_key(&**name))
+    };
+    // What our own branch has and its upstream lacks is not published, whatever the branch is called.
+    let local = default_in("heads").filter(|name| *name != own || upstream.is_empty());
+    let branches = [
+        default_in("remotes/upstream"),
+        default_in("remotes/origin"),
+        local,
+        Some(upstream.to_owned()),
+    ];
+    let commits =
+        branches.into_iter().flatten().filter_map(|name| Some(refs.get(&*name)?.0.to_owned()));
+    Ok(Vec::from_iter(indexmap::IndexSet::<String>::from_iter(commits)))
+}
+
+async fn rewrite(
+    context: &Context<'_>,
+    desk: &mut Desk,
+    sides: &Sides,
+    plan: &Renumbering,
+    catalogs: &Catalogs,
+) -> Result<()> {
+    desk.fetch(context, citing_files(context, plan).await?).await?;
+    let moved: HashSet<&Number> = plan.moves.iter().map(|moved| &moved.item.number).collect();
+    let is_concerned = |(path, sheet): (&String, &Sheet)| {
+        let is_moved_note = context
+            .in_root(path)
+            .and_then(numbered::note_number)
+            .is_some_and(|number| moved.contains(&number));
+        (is_moved_note || authorship::cites_any(&sheet.text, &moved)).then(|| path.clone())
+    };
+    let paths: Vec<String> = desk.sheets.iter().filter_map(is_concerned).collect();
+    let all_versions = versions(context, desk, sides, &paths).await?;
+
+    for (path, versions) in paths.into_iter().zip(all_versions) {
+        let Some(mut sheet) = desk.sheets.remove(&path) else { continue };
+        let in_root = context.in_root(&path);
+        let rewriter = Rewriter { plan, catalogs, versions: &versions, path: in_root };
+        let new_path = |text: &String| {
+            let note = Numbered::in_file(in_root?, text)
+                .pop()
+                .filter(|item| item.number.date.is_some())?;
+            let to =
+                plan.find(catalogs.owner(&note)?.0, &note.number).filter(|moved| moved.is_new)?.to;
+            Some(context.path_of(&desk::renamed(&note, to)))
+        };
+        let new_paths = match &sheet.conflict {
+            Some((conflict, _)) => conflict.sides.each_ref().map(new_path),
+            None => [new_path(&sheet.text), None],
+        };
+        sheet.rewrite(&rewriter);
+        match (sheet.conflict.clone(), new_paths) {
+            // Two notes of one name: each half is a file of its own.
+            (Some((conflict, _)), new_paths) if new_paths[0] != new_paths[1] => {
+                for (text, new_path) in conflict.sides.into_iter().zip(new_paths) {
+                    let mut half = sheet.clone();
+                    half.settle(text);
+                    desk.sheets.insert(new_path.unwrap_or(path.clone()), half);
+                }
+            }
+            (_, [new_path, _]) => {
+                desk.sheets.insert(
+                    new_path.filter(|_| sheet.file.editable().is_ok()).unwrap_or(path),
+                    sheet,
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Sheet {
+    fn rewrite(&mut self, rewriter: &Rewriter) {
+        let marked = rewriter.rewrite(&self.text, None);
+        self.text = marked.text;
+        self.doubts.extend(marked.doubts);
+        if let Some((conflict, doubts)) = &mut self.conflict {
+            conflict.base = rewriter.rewrite(&conflict.base, None).text;
+            for (side, text) in conflict.sides.iter_mut().enumerate() {
+                let half = rewriter.rewrite(text, Some(side));
+                *text = half.text;
+                doubts.extend(Vec::from_iter(
+                    half.doubts.into_iter().filter(|doubt| !doubts.contains(doubt)),
+                ));
+            }
+        }
+    }
+}
+
+/// Every file of the checkout that may cite a moved number, source code too.
+async fn citing_files(context: &Context<'_>, plan: &Renumbering) -> Result<Vec<String>> {
+    let numbers: String =
+        plan.moves.iter().map(|moved| format!("{}\n", moved.item.number)).collect();
+    let args = ["grep", "--untracked", "--no-color", "-I", "-l", "-z", "-i", "-F", "-f", "-"];
+    let found = context.git.ask_with(&args, numbers).await?.unwrap_or_default();
+    // A range cites numbers that it does not spell out, and git takes UTF-16 for binary.
+    let docs = context.memory.of_kind(Kind::Architecture).map(|doc| context.path_of(&doc.path));
+    Ok(git::fields(&found).map(str::to_owned).chain(docs).collect())
+}
+
+/// Each file as the sides wrote it, under whatever name it had then.
+async fn versions(
+    context: &Context<'_>,
+    desk: &Desk,
+    sides: &Sides,
+    paths: &[String],
+) -> Result<Vec<Versions>> {
+    let mut all: Vec<Versions> = paths.iter().map(|_| Versions::default()).collect();
+    let commits = [(Some(0), &sides.first)]
+        .into_iter()
+        .chain(sides.second.iter().map(|commit| (Some(1), commit)))
+        .chain(sides.base().map(|commit| (None, commit)));
+    for (side, commit) in commits {
+        let renames =
+            context.git.diff(commit).await?.into_iter().filter_map(|entry| entry.rename());
+        let earlier: HashMap<String, String> =
+            renames.map(|rename| (rename.to, rename.from)).collect();
+        let name = |path: &String| {
+            let origin = &desk.sheets[path].origin;
+            format!("{commit}:{}", earlier.get(origin).unwrap_or(origin))
+        };
+        for (versions, text) in
+            all.iter_mut().zip(context.git.texts(&Vec::from_iter(paths.iter().map(name))).await?)
+        {
+            match side {
+                Some(side) => versions.sides[side].extend(text),
+                None => versions.base = text,
+            }
+        }
+    }
+    if sides.second.is_empty() {
+        for (versions, path) in all.iter_mut().zip(paths) {
+            let sheet = &desk.sheets[path];
+            versions.sides[1].push(
+                sheet
+                    .conflict
+                    .as_ref()
+                    .map_or(&sheet.text, |(conflict, _)| &conflict.sides[1])
+                    .clone(),
+            );
+        }
+    }
+    Ok(all)
+}
