@@ -140,9 +140,9 @@ async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<
             Err(cause) => drop(causes.insert(pair[0].number.clone(), cause)),
         }
     }
-    moves.retain(|moved| moved.is_new);
-
     resolve::conflicts(&context, &mut desk, &moves).await?;
+
+    moves.retain(|moved| moved.is_new);
     report.run_again = unfinished.is_some();
     report.renumbered = moves.iter().map(|moved| Renumbered::of(&context, moved)).collect();
     desk.describe(&context, &causes, &mut report);

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::citation::{self, Citation, Number};
 use super::numbered::Numbered;
 use super::renumbering::{Catalogs, Renumbering};
+use crate::decision::index;
 use crate::{js, text};
 
 /// One file as each side wrote it.
@@ -105,7 +106,9 @@ impl Rewriter<'_> {
                     Author::Unknown => self.named_side(line, cited),
                 };
                 let new_value = side.and_then(|side| self.new_value(side, cited));
-                if new_value.is_none() && (moved.is_new || side.is_some()) {
+                // A group of the index may hold rows of both sides, so its label means both.
+                let is_label = self.path == Some(index::PATH) && cited.number.date.is_some();
+                if new_value.is_none() && (moved.is_new || side.is_some()) && !is_label {
                     doubts.push((moved, side.is_some()));
                 }
                 new_value
