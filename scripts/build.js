@@ -6,7 +6,8 @@ import { delimiter, join } from 'node:path';
 import { output, repo, run, runTool } from './shell.js';
 
 const WASM_TARGET = 'wasm32-unknown-unknown';
-const WASM_PACK_VERSION = '0.15.2';
+// 0.15.2 is locked to webpki-roots 1.0.11, which `cargo install` cannot find.
+const WASM_PACK_VERSION = '0.15.1';
 const dist = join(repo, 'npm/dist');
 const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
 

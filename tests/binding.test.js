@@ -26,7 +26,12 @@ test('each repo gets the branch and a worktree, and no source checkout switches'
     worktreeContainer: container,
     markerPath: `${container}/.vibecompass-lane.yaml`,
     repos: [
-      { repoId: 'app', mode: 'create', baseRevision: project.at('app').git('rev-parse HEAD'), worktreePath: `${container}/app` },
+      {
+        repoId: 'app',
+        mode: 'create',
+        baseRevision: project.at('app').git('rev-parse HEAD'),
+        worktreePath: `${container}/app`,
+      },
       { repoId: 'api', mode: 'reuse', baseRevision: tip, worktreePath: `${container}/api` },
     ],
   });
@@ -38,7 +43,10 @@ test('each repo gets the branch and a worktree, and no source checkout switches'
   assert.equal(inside.git('branch --show-current'), 'topic');
   assert.equal(inside.json('continue-session').selectionSource, 'marker');
   const { worktreeCleanup } = project.json(CLOSE, '--session', 'auth');
-  assert.deepEqual(worktreeCleanup.removed.map(({ repoId }) => repoId), ['app', 'api']);
+  assert.deepEqual(
+    worktreeCleanup.removed.map(({ repoId }) => repoId),
+    ['app', 'api'],
+  );
   assert.ok(worktreeCleanup.markerRemoved && worktreeCleanup.containerRemoved && !project.has('worktrees'));
   assert.equal(api.git('rev-parse topic'), tip);
 });
@@ -46,7 +54,10 @@ test('each repo gets the branch and a worktree, and no source checkout switches'
 test('we and the reference each finish the other’s worktree lane', () => {
   const ours = workspace();
   const theirs = ours.with({ tool: reference });
-  for (const [opener, closer] of [[ours, theirs], [theirs, ours]]) {
+  for (const [opener, closer] of [
+    [ours, theirs],
+    [theirs, ours],
+  ]) {
     opener.ok(BOTH);
     assert.match(closer.at('worktrees/auth/app').ok('lane-env').stdout, /LANE_ID='auth'/);
     closer.ok(CLOSE);
@@ -82,7 +93,9 @@ test('when git fails at any step, nothing is left and its message is shown', () 
   const state = () => [project.snapshot(), gitState(project.at('app')), gitState(project.at('api'))];
   const before = state();
   let nth = 1;
-  for (let result; (result = failingAt(project, nth).run(BOTH)).status !== 0; nth++) {
+  for (; ; nth++) {
+    const result = failingAt(project, nth).run(BOTH);
+    if (result.status === 0) break;
     assert.match(result.stderr, /fatal: no luck/);
     assert.deepEqual(state(), before, `run ${nth}`);
   }
@@ -92,7 +105,10 @@ test('when git fails at any step, nothing is left and its message is shown', () 
 test('a worktree that git made and will not remove is still taken back', () => {
   const project = tracked();
   const before = gitState(project);
-  const broken = withGit(project, '[ "$1" = worktree ] && { [ "$2" = add ] && "$GIT" "$@"; echo hook says no >&2; exit 1; }');
+  const broken = withGit(
+    project,
+    '[ "$1" = worktree ] && { [ "$2" = add ] && "$GIT" "$@"; echo hook says no >&2; exit 1; }',
+  );
   broken.refuses(/hook says no/, `${BIND} --worktree`);
   assert.equal(gitState(project), before);
   assert.ok(!project.has('../app.worktrees'));

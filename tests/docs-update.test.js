@@ -12,7 +12,10 @@ const note = (text) => `# Session — 2026-01-01-1 — Other\n\n## Completed\n- 
 
 function withDocs(project, lists) {
   for (const [name, files] of Object.entries(lists)) {
-    project.write(`.compass/architecture/${name}.md`, doc({ files, feature: name }).replace('app:src/login.ts', 'none'));
+    project.write(
+      `.compass/architecture/${name}.md`,
+      doc({ files, feature: name }).replace('app:src/login.ts', 'none'),
+    );
   }
   return project;
 }
@@ -30,23 +33,35 @@ test('the plan has all that the reference’s has', async () => {
   const before = project.snapshot();
   const plan = inside.json('docs-update');
   assert.deepEqual(project.snapshot(), before);
-  assertCovers(plan, inside.with({ tool: reference }).json('docs-update'), { free: ['reasons', 'entries', 'recommendations'] });
+  assertCovers(plan, inside.with({ tool: reference }).json('docs-update'), {
+    free: ['reasons', 'entries', 'recommendations'],
+  });
   assert.equal(plan.staleness.entries.length, 4);
 
   const api = await ours.api();
   assert.deepEqual(await api.planDocsUpdate({ cwd: inside.dir }), plan);
   assert.equal(api.renderDocsUpdatePlan(plan), inside.ok('docs-update').stdout);
   assert.deepEqual((await api.continueProjectSession({ cwd: inside.dir })).docsUpdatePlan, plan);
-  assert.match(inside.ok('continue-session').stderr, /Resume staleness: New decision in lane "billing": D-002/);
+  assert.match(
+    inside.ok('continue-session').stderr,
+    /Resume staleness: New decision in lane "billing": D-002/,
+  );
   const { stdout, stderr } = inside.ok(CLOSE);
   assert.match(stdout, /Affected architecture docs:\n- architecture\/a\/login.md/);
   assert.equal(stderr.match(/Pre-close staleness:/g).length, 4);
 });
 
-for (const [opener, flags] of [[ours, []], [ours, ['--repo', 'app']], [reference, []]]) {
+for (const [opener, flags] of [
+  [ours, []],
+  [ours, ['--repo', 'app']],
+  [reference, []],
+]) {
   test(`committed, staged, untracked and renamed files all count (${opener === ours ? 'our' : 'the reference’s'} lane ${flags})`, () => {
     const names = ['committed', 'staged', 'untracked', 'renamed', 'earlier'];
-    const project = withDocs(Project.demo(), Object.fromEntries(names.map((name) => [name, `- \`é/${name} 1.ts\``])));
+    const project = withDocs(
+      Project.demo(),
+      Object.fromEntries(names.map((name) => [name, `- \`é/${name} 1.ts\``])),
+    );
     project.write('é/renamed 1.ts', 'a long enough text\n');
     project.write('é/earlier 1.ts', '');
     project.ok('sync-agents');
@@ -64,7 +79,11 @@ for (const [opener, flags] of [[ours, []], [ours, ['--repo', 'app']], [reference
 }
 
 test('one matcher serves docs-update, getFileContext, claims and the brief', async () => {
-  const project = withDocs(Project.demo(), { top: '- package.json', folder: '- `app:lib/`', pattern: '- `web/**/*.tsx`' });
+  const project = withDocs(Project.demo(), {
+    top: '- package.json',
+    folder: '- `app:lib/`',
+    pattern: '- `web/**/*.tsx`',
+  });
   const [api, model] = [await ours.api(), await project.model()];
   const cases = {
     './package.json': ['top'],
@@ -77,9 +96,17 @@ test('one matcher serves docs-update, getFileContext, claims and the brief', asy
   const stems = (paths) => paths.map((path) => /([^/]*)\.md/.exec(path)[1]);
   for (const [path, docs] of Object.entries(cases)) {
     assert.deepEqual(affected(project, '--changed', path), docs, path);
-    assert.deepEqual(stems(api.getFileContext(model, path).owners.map((owner) => owner.component_path)), docs, path);
+    assert.deepEqual(
+      stems(api.getFileContext(model, path).owners.map((owner) => owner.component_path)),
+      docs,
+      path,
+    );
     const { markdown } = project.json('brief --task zzz --files', path);
-    assert.deepEqual(stems(markdown.match(/architecture\/(top|folder|pattern)\.md/)?.slice(0, 1) ?? []), docs, path);
+    assert.deepEqual(
+      stems(markdown.match(/architecture\/(top|folder|pattern)\.md/)?.slice(0, 1) ?? []),
+      docs,
+      path,
+    );
   }
   project.start('auth', '--claim', 'web', '--feature', 'top');
   assert.deepEqual(affected(project), ['pattern', 'top']);
@@ -90,7 +117,10 @@ test('only uncovered code asks for a new doc, and a changed doc is affected', ()
   const plan = (...paths) => project.json('docs-update', ...paths.flatMap((path) => ['--changed', path]));
   const generated = ['CLAUDE.md', '.compass/context.md', 'app:.compass/workflows/lanes.md'];
   assert.deepEqual(plan(...generated, LOG).packageOwnedChanges, generated);
-  assert.deepEqual([plan(...generated, LOG), plan('lib/a.ts')].map((each) => each.architecture.needsNewDoc), [false, true]);
+  assert.deepEqual(
+    [plan(...generated, LOG), plan('lib/a.ts')].map((each) => each.architecture.needsNewDoc),
+    [false, true],
+  );
   project.edit(DOC, (text) => text + 'x'.repeat(12_000));
   assert.ok(plan().architecture.affected[0].size.exceedsSoftLimit);
   assert.equal(plan().staleness, null);
@@ -112,7 +142,10 @@ test('a first commit counts, and a base revision cannot be an option', () => {
   project.start('auth', '--repo', 'app');
   tracked(project);
   assert.ok(project.json('docs-update').delta.changedFiles.includes('src/login.ts'));
-  project.edit('.compass/sessions/active/auth/session.yaml', (text) => `${text}base_revisions:\n  app: --output=x\n`);
+  project.edit(
+    '.compass/sessions/active/auth/session.yaml',
+    (text) => `${text}base_revisions:\n  app: --output=x\n`,
+  );
   assert.match(project.json('docs-update').warnings[0], /not a commit id/);
 });
 
@@ -131,8 +164,14 @@ test('staleness names what others did, in any checkout, and nothing of the lane�
   billing.close('--completed', '`app:src/login.ts`');
   commit(billing);
   project.git('merge billing');
-  assert.deepEqual(entries(auth).map((entry) => /^\w+ \w+/.exec(entry)[0]), ['New decision', 'Repo app', 'New session']);
-  assert.deepEqual(later.json('docs-update').staleness.newDecisions.map(({ id }) => id), [2, 3]);
+  assert.deepEqual(
+    entries(auth).map((entry) => /^\w+ \w+/.exec(entry)[0]),
+    ['New decision', 'Repo app', 'New session'],
+  );
+  assert.deepEqual(
+    later.json('docs-update').staleness.newDecisions.map(({ id }) => id),
+    [2, 3],
+  );
 });
 
 test('a decision is new though its number is lower, or the log was empty', () => {

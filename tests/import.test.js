@@ -154,3 +154,14 @@ test('what cannot be read is reported, and its number kept free', () => {
   project.write('empty/README.md', '# None');
   project.refuses(/holds no decision record/, 'import-adr empty');
 });
+
+test('a record that would overfill a log starts the next one', async () => {
+  const text = (megabytes) => `${'word '.repeat(199)}word\n`.repeat(megabytes * 1000);
+  const project = withRecords({
+    '0002-a.md': nygard(2, 'A', 'Accepted', text(7)),
+    '0003-b.md': nygard(3, 'B', 'Accepted', text(11)),
+  });
+  project.ok('import-adr docs/adr');
+  assert.deepEqual((await project.scan()).errors, []);
+  assert.equal(project.list('.compass/decisions').filter((name) => name.startsWith('adr')).length, 2);
+});

@@ -25,7 +25,10 @@ test('lane-env is safe to evaluate, and its folder exists and is this copy’s',
   project.edit('.compass/project.yaml', (text) => `${text}runtime:\n  tmp_base: ${JSON.stringify(base)}\n`);
   const { tmpDir } = project.json('start-session --id auth --working-on A').runtime;
   rmSync(base, { recursive: true });
-  assert.equal(project.shell('eval "$(vibecompass lane-env)"; printf %s "$PORT $TMPDIR"').stdout, `3100 ${tmpDir}`);
+  assert.equal(
+    project.shell('eval "$(vibecompass lane-env)"; printf %s "$PORT $TMPDIR"').stdout,
+    `3100 ${tmpDir}`,
+  );
   assert.ok(existsSync(tmpDir));
   cpSync(project.dir, project.path('../copy'), { recursive: true });
   assert.notEqual(project.at('../copy').json('lane-env').tmp_dir, tmpDir);
@@ -55,7 +58,11 @@ test('a marker is refused where it would capture the root, and survives a move',
   project.start();
   project.start('bound', ...'--repo app --branch b --worktree'.split(' '));
   for (const folder of ['.', '..', '.compass/decisions']) {
-    project.refuses(/holds the memory root or is inside it/, 'write-lane-marker --session auth --dir', folder);
+    project.refuses(
+      /holds the memory root or is inside it/,
+      'write-lane-marker --session auth --dir',
+      folder,
+    );
   }
   project.refuses(/does not exist/, 'write-lane-marker --session auth --dir nosuch');
   project.refuses(/has worktrees/, 'write-lane-marker --session bound --dir api');

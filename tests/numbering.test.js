@@ -54,8 +54,11 @@ test('git is started only when another branch has moved', () => {
 test('parallel appends from several worktrees share no number', async () => {
   const project = tracked();
   const checkouts = [project, inWorktree(project, 'auth'), inWorktree(project, 'billing')];
-  const append = (checkout, title) => checkout.launch('append-decision --json --target core.md --decision A --title', title);
-  const results = await Promise.all(checkouts.flatMap((checkout) => ['A', 'B', 'C'].map((title) => append(checkout, title))));
+  const append = (checkout, title) =>
+    checkout.launch('append-decision --json --target core.md --decision A --title', title);
+  const results = await Promise.all(
+    checkouts.flatMap((checkout) => ['A', 'B', 'C'].map((title) => append(checkout, title))),
+  );
   const numbers = results.map(({ stdout }) => JSON.parse(stdout).decisionId).sort((a, b) => a - b);
   assert.deepEqual(numbers, [2, 3, 4, 5, 6, 7, 8, 9, 10]);
 });

@@ -1,6 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { commit, DOC, failingAt, INDEX, LOG, stops, team, tracked, unmerged, withoutGit } from './support/git.js';
+import {
+  commit,
+  DOC,
+  failingAt,
+  INDEX,
+  LOG,
+  stops,
+  team,
+  tracked,
+  unmerged,
+  withoutGit,
+} from './support/git.js';
 import { CLOSE, count, doc, END, entry, START, utf16 } from './support/memory.js';
 import { addToDoc, assertReconciled, cite, decide, work } from './support/merging.js';
 import { reference } from './support/packages.js';
@@ -45,15 +56,29 @@ for (const config of ['merge.conflictStyle merge', 'merge.conflictStyle zdiff3',
     project.ok('refresh-decision-index --check');
     project.with({ tool: reference, cwd: '.' }).ok('next-decision-id');
     assert.match(project.read('.compass/sessions/2026-03-04-1-login.md'), /D-002 — one first/);
-    assert.match(project.read('.compass/sessions/2026-03-04-2-login.md'), /^# Session — 2026-03-04-2 —.*D-004 — two first/s);
+    assert.match(
+      project.read('.compass/sessions/2026-03-04-2-login.md'),
+      /^# Session — 2026-03-04-2 —.*D-004 — two first/s,
+    );
     assert.match(project.read(INDEX), /Session 1 .*D-003.*Session 2 .*D-004/s);
     assert.equal(/[^\r]\n/.test(project.read(LOG)), !config.includes('crlf'));
   });
 }
 
 const keepers = {
-  'the default branch, merged into a pushed topic': [ONE_KEEPS, 'switch --create topic', 'push --set-upstream origin topic', 'fetch', 'merge origin/main'],
-  'the default branch, squashed into a topic': [ONE_KEEPS, 'switch --create topic', 'fetch', 'merge --squash origin/main'],
+  'the default branch, merged into a pushed topic': [
+    ONE_KEEPS,
+    'switch --create topic',
+    'push --set-upstream origin topic',
+    'fetch',
+    'merge origin/main',
+  ],
+  'the default branch, squashed into a topic': [
+    ONE_KEEPS,
+    'switch --create topic',
+    'fetch',
+    'merge --squash origin/main',
+  ],
   'the default branch, picked from': [ONE_KEEPS, 'fetch', 'cherry-pick origin/main~'],
   'the side merged into, if neither is published': [TWO_KEEPS, 'pull --no-rebase ../one main'],
 };
@@ -73,7 +98,11 @@ function apart(clone, name) {
   clone.write(path, doc({ component: name }));
   const first = cite(decide(clone, `${name} first`, 'Yes.', '--target', name), `${name} first`);
   commit(clone);
-  addToDoc(clone, cite(decide(clone, `${name} second`, `After ${first}.`, '--target', name), `${name} second`), path);
+  addToDoc(
+    clone,
+    cite(decide(clone, `${name} second`, `After ${first}.`, '--target', name), `${name} second`),
+    path,
+  );
   clone.write(`.compass/sessions/2026-03-04-1-${name}.md`, `# Session — 2026-03-04-1 — ${name}\n${first}\n`);
   addToDoc(clone, `See sessions/2026-03-04-1-${name}.md.`, path);
 }
@@ -146,7 +175,10 @@ test('the same words on both sides keep each side’s meaning, and a successor s
   stops(project, PULL);
   project.ok('reconcile');
   assert.match(project.read(DOC), /What.\n\nSee D-002.*Later.\n\nSee D-004/s);
-  assert.match(project.read(LOG), /D-002 — Same title.*one.*D-004 — Same title.*two.*D-005 — Successor.*Supersedes:\*\* D-004/s);
+  assert.match(
+    project.read(LOG),
+    /D-002 — Same title.*one.*D-004 — Same title.*two.*D-005 — Successor.*Supersedes:\*\* D-004/s,
+  );
 });
 
 test('two edits of one prose are left, with every citation around them put right', () => {
@@ -179,14 +211,20 @@ test('a citation that could mean either is left and listed', () => {
     'ambiguous-citation later.md:1',
     'ambiguous-citation range.md:1',
   ]);
-  assert.deepEqual(['both.md', 'later.md', 'range.md'].map((path) => project.read(path)), ['See D-002.\n', 'D-002?\nD-003 — two\nD-002: one\n', 'D-001–D-002\n']);
+  assert.deepEqual(
+    ['both.md', 'later.md', 'range.md'].map((path) => project.read(path)),
+    ['See D-002.\n', 'D-002?\nD-003 — two\nD-002: one\n', 'D-001–D-002\n'],
+  );
 });
 
 test('managed blocks and the Current session block are made anew, and the user’s text merges', () => {
-  const session = (name) => `## Current session\n\`\`\`\nDate: ${name}\nWorking on: x\nLast thing completed: x\nBlockers: x\nNext session should: x\n\`\`\`\n`;
-  const file = (name, above, below) => `${above}\n\n${session(name)}\n${START}\n${name}\n${END}\n\nRules\n\n${below}\n`;
+  const session = (name) =>
+    `## Current session\n\`\`\`\nDate: ${name}\nWorking on: x\nLast thing completed: x\nBlockers: x\nNext session should: x\n\`\`\`\n`;
+  const file = (name, above, below) =>
+    `${above}\n\n${session(name)}\n${START}\n${name}\n${END}\n\nRules\n\n${below}\n`;
   const project = diverged(
-    (clone, name) => clone.write('CLAUDE.md', name === 'one' ? file(name, 'Top 1', 'End') : file(name, 'Top', 'End 2')),
+    (clone, name) =>
+      clone.write('CLAUDE.md', name === 'one' ? file(name, 'Top 1', 'End') : file(name, 'Top', 'End 2')),
     (origin) => origin.write('CLAUDE.md', file('base', 'Top', 'End')),
   );
   stops(project, PULL);
@@ -219,7 +257,9 @@ test('when git fails at any step, every file and the index are as they were', ()
   withoutGit(project).refuses(/git is not on the PATH/, 'reconcile');
   // The first run is the look at other branches, which only warns.
   let nth = 3;
-  for (let result; (result = failingAt(project, nth).run('reconcile')).status !== 0; nth++) {
+  for (; ; nth++) {
+    const result = failingAt(project, nth).run('reconcile');
+    if (result.status === 0) break;
     assert.match(result.stderr, /fatal: no luck/);
     assert.deepEqual(state(), before, `run ${nth}`);
   }

@@ -13,10 +13,13 @@ const reasons = {
   'cwd-inside': (inside) => inside,
   'status-unknown': (_, project) => withoutGit(project),
   'git-refused': (inside) => void inside.git('worktree lock .'),
-  'container-unverified': (inside) => inside.edit('../.vibecompass-lane.yaml', (text) => text.replace('token: "', 'token: "x')),
+  'container-unverified': (inside) =>
+    inside.edit('../.vibecompass-lane.yaml', (text) => text.replace('token: "', 'token: "x')),
   'not-absolute': (inside, project) => project.edit(RECORD, (text) => text.replace(inside.dir, 'app')),
-  'outside-container': (inside, project) => project.edit(RECORD, (text) => text.replace(inside.dir, project.path('app'))),
-  'no-source-recorded': (_, project) => project.edit(RECORD, (text) => text.replace(/worktree_sources:\n.*\n/, '')),
+  'outside-container': (inside, project) =>
+    project.edit(RECORD, (text) => text.replace(inside.dir, project.path('app'))),
+  'no-source-recorded': (_, project) =>
+    project.edit(RECORD, (text) => text.replace(/worktree_sources:\n.*\n/, '')),
   'in-use': (inside) => void inside.start('second'),
   'unreachable-commit'(inside) {
     inside.git('checkout --detach');
@@ -32,7 +35,10 @@ for (const [reason, bringAbout] of Object.entries(reasons)) {
     const closer = bringAbout(inside, project) ?? project;
     const before = inside.snapshot();
     const { worktreeCleanup, warnings } = closer.json(CLOSE, '--session', 'auth');
-    assert.deepEqual(worktreeCleanup.surviving.map((kept) => kept.reason), [reason]);
+    assert.deepEqual(
+      worktreeCleanup.surviving.map((kept) => kept.reason),
+      [reason],
+    );
     assert.match(warnings.join(), /was kept/);
     assert.deepEqual(inside.snapshot(), before);
     assert.ok(worktreeCleanup.markerKept && inside.has('../.vibecompass-lane.yaml'));
@@ -49,7 +55,9 @@ test('what git does not hold goes to the archive, but for build output', () => {
   inside.git('update-index --assume-unchanged src/login.ts');
   for (const name of [...files, 'node_modules/a/index.js']) inside.write(name, name);
   const { archivePath } = project.json('close-session --abandon');
-  const saved = Object.entries(project.at(`${archivePath}/ignored/app`).snapshot()).filter(([, text]) => text);
+  const saved = Object.entries(project.at(`${archivePath}/ignored/app`).snapshot()).filter(
+    ([, text]) => text,
+  );
   assert.deepEqual(saved.map(([name]) => name).sort(), files);
   assert.ok(!project.has(inside.dir));
 });
@@ -62,7 +70,10 @@ test('close prints the one command that removes a kept worktree', () => {
   const { stdout } = project.ok(CLOSE);
   const [command] = /vibecompass remove-worktree .*/.exec(stdout);
   assert.match(project.shell(command).stderr, /uncommitted changes.*2026-03-04-1-login.md/);
-  project.refuses(/an earlier lane.*remove-worktree auth/s, 'start-session --id auth --working-on A --repo app --branch b --worktree');
+  project.refuses(
+    /an earlier lane.*remove-worktree auth/s,
+    'start-session --id auth --working-on A --repo app --branch b --worktree',
+  );
 
   assert.match(inside.append('An afterthought').stdout, /Appended D-002/);
   const tip = commit(inside);

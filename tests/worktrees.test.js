@@ -44,7 +44,10 @@ test('from the main checkout, a named lane’s memory is still its worktree’s'
   project.append('For main');
   assert.match(project.close(), /made\n- D-002 — For the lane\n\n/);
   assert.ok(inside.has(NOTE) && !project.has(NOTE));
-  assert.deepEqual([inside, project].map((checkout) => checkout.read(LOG).match(/For .*/g)), [['For the lane'], ['For main']]);
+  assert.deepEqual(
+    [inside, project].map((checkout) => checkout.read(LOG).match(/For .*/g)),
+    [['For the lane'], ['For main']],
+  );
 });
 
 test('a worktree of another tool shares the lanes, keeps its own, and is never removed', () => {
@@ -104,7 +107,10 @@ test('a root that only a worktree has leaves no trace in the main checkout’s s
 test('a lane that the reference opened in a worktree is still found', () => {
   const other = another(tracked());
   other.with({ tool: reference }).start();
-  assert.equal(other.json('continue-session').wipFilePath, other.path('.compass/sessions/active/auth/wip.md'));
+  assert.equal(
+    other.json('continue-session').wipFilePath,
+    other.path('.compass/sessions/active/auth/wip.md'),
+  );
   assert.match(other.close(), /^# Session/);
   assert.deepEqual(laneIds(other), []);
 });
@@ -123,7 +129,8 @@ for (const [layout, make, folders] of [
   ['a repo and its worktrees', tracked, ['app', 'app.worktrees']],
 ]) {
   const relocate = (project, how) => {
-    for (const name of folders) how(project.path(`../${name}`), project.path(`../${name.replace('app', 'new')}`));
+    for (const name of folders)
+      how(project.path(`../${name}`), project.path(`../${name.replace('app', 'new')}`));
   };
   const worktreeOf = (project, original) => project.at(original.dir.replace(/(home-\w+)\/app/, '$1/new'));
 
@@ -131,7 +138,12 @@ for (const [layout, make, folders] of [
     const project = make();
     const original = inWorktree(project);
     relocate(project, (from, to) => cpSync(from, to, { recursive: true }));
-    const state = () => [project.snapshot(), original.snapshot(), original.git('worktree list'), original.git('log --all')];
+    const state = () => [
+      project.snapshot(),
+      original.snapshot(),
+      original.git('worktree list'),
+      original.git('log --all'),
+    ];
     const before = state();
     const inside = worktreeOf(project, original);
     inside.append('In the copy');

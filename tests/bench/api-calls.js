@@ -8,6 +8,8 @@ const calls = {
   scanProjectMemory: () => api.scanProjectMemory(root),
   loadProjectReadModel: () => api.loadProjectReadModel(root),
   getProjectStatus: () => api.getProjectStatus({ rootDir: root, cwd: `${root}/..` }),
+  planDocsUpdate: () =>
+    api.planDocsUpdate({ rootDir: root, cwd: `${root}/..`, changedFiles: files.slice(0, 20) }),
   '100 x getFileContext': () =>
     Array.from({ length: 100 }, (_, at) => api.getFileContext(model, files[at % files.length])),
 };

@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { makeRoot, SIZES } from '../support/make-root.js';
 import { ours } from '../support/packages.js';
 import { assertSameReading } from '../support/parity.js';
+import { timeInGit } from './in-git.js';
 import { contenders, measure, median } from './measure.js';
 import { measureImport, rankTasks, summarize } from './quality.js';
 import { API_RETRIEVALS, RETRIEVALS, timeRetrieval } from './retrieval.js';
@@ -83,6 +84,22 @@ function benchSize(size) {
   );
 }
 
+function benchInGit() {
+  const results = ENGINES.map((engine) => timeInGit(engine, runs, Number(values.seed), scratch));
+  const cell =
+    (at) =>
+    ({ rows, bareMs }) => {
+      const { ms: total, gitMs } = rows[at];
+      return `${ms(total)}, git ${ms(gitMs)} (${((total - gitMs) / bareMs).toFixed(2)}x bare without git)`;
+    };
+  console.log(`## usual, in a repository of 20,000 files (bare Node start: ${ms(results[0].bareMs)} ms)`);
+  console.log('Ceilings for the addon: lane-env 1.5x, docs-update and continue-session 3x');
+  table(
+    ['ms', ...ENGINES],
+    results[0].rows.map(({ name }, at) => [name, ...results.map(cell(at))]),
+  );
+}
+
 async function benchCorpus(name, root) {
   await assertSameReading(root);
   const status = (contender) =>
@@ -127,7 +144,10 @@ async function benchQuality(corpora, names) {
 console.log(
   `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, seed ${values.seed}, median of ${runs}\n`,
 );
-for (const size of values.sizes.split(',').filter(Boolean)) benchSize(size);
+for (const size of values.sizes.split(',').filter(Boolean)) {
+  benchSize(size);
+  if (size === 'usual') benchInGit();
+}
 for (const corpora of positionals.map((folder) => resolve(process.env.INIT_CWD ?? '.', folder))) {
   const names = readdirSync(corpora).filter((name) => existsSync(join(corpora, name, 'root')));
   for (const name of names) await benchCorpus(name, join(corpora, name, 'root'));

@@ -12,8 +12,8 @@ export const contenders = [
 export const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
 
 /** Runs Node to its end. The environment is small, since extra certificates slow every start. */
-export function node(engine, args, cwd, temp) {
-  const env = { PATH: process.env.PATH, HOME: temp, TMPDIR: temp, VIBECOMPASS_ENGINE: engine };
+export function node(engine, args, cwd, temp, variables = {}) {
+  const env = { PATH: process.env.PATH, HOME: temp, TMPDIR: temp, VIBECOMPASS_ENGINE: engine, ...variables };
   const start = performance.now();
   const result = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', maxBuffer: 1 << 28 });
   if (result.status !== 0) throw new Error(`${engine}: ${args.join(' ')} failed\n${result.stderr}`);

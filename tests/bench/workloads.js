@@ -17,6 +17,7 @@ export const API_CALLS = [
   'scanProjectMemory',
   'loadProjectReadModel',
   'getProjectStatus',
+  'planDocsUpdate',
   '100 x getFileContext',
 ];
 

@@ -66,7 +66,8 @@ export function stops(project, words) {
   throw new Error(`git ${words} went through`);
 }
 
-export const unmerged = (project) => project.git('diff --name-only --diff-filter=U').split('\n').filter(Boolean);
+export const unmerged = (project) =>
+  project.git('diff --name-only --diff-filter=U').split('\n').filter(Boolean);
 
 /** The same project, where `git` runs this shell text first. `$GIT` is the real one. */
 export function withGit(project, script) {
@@ -81,7 +82,10 @@ export function withGit(project, script) {
 export function failingAt(project, nth) {
   const count = join(project.home, 'git-runs');
   writeFile(count, '');
-  return withGit(project, `echo >> '${count}'; [ $(wc -l < '${count}') = ${nth} ] && echo 'fatal: no luck' >&2 && exit 128`);
+  return withGit(
+    project,
+    `echo >> '${count}'; [ $(wc -l < '${count}') = ${nth} ] && echo 'fatal: no luck' >&2 && exit 128`,
+  );
 }
 
 export const withoutGit = (project) => project.with({ env: { PATH: '/nonexistent' } });

@@ -8,17 +8,27 @@ import { reference } from './packages.js';
 export const cite = (id, title) => `${id} {${title}}`;
 
 export function decide(project, title, text = 'Yes.', ...flags) {
-  return project.json('append-decision --target core.md --rationale Why. --title', title, '--decision', text, ...flags).id;
+  return project.json(
+    'append-decision --target core.md --rationale Why. --title',
+    title,
+    '--decision',
+    text,
+    ...flags,
+  ).id;
 }
 
-export const addToDoc = (project, line, path = DOC) => project.edit(path, (text) => text.replace('\n\n## Retrieval', `\n${line}$&`));
+export const addToDoc = (project, line, path = DOC) =>
+  project.edit(path, (text) => text.replace('\n\n## Retrieval', `\n${line}$&`));
 
 /** A lane with two decisions, the second citing the first, and both cited in a doc and in code. */
 export function work(project, name, { target = 'core.md', path = DOC, afterEach = () => {} } = {}) {
   project.start('work');
   const first = cite(decide(project, `${name} first`, 'Yes.', '--target', target), `${name} first`);
   afterEach();
-  const second = cite(decide(project, `${name} second`, `Builds on ${first}.`, '--target', target), `${name} second`);
+  const second = cite(
+    decide(project, `${name} second`, `Builds on ${first}.`, '--target', target),
+    `${name} second`,
+  );
   afterEach();
   addToDoc(project, `Follows ${first} and ${second}.`, path);
   project.write(`src/${name}.ts`, `// ${second}\n`);
@@ -32,10 +42,14 @@ export async function assertReconciled(project, titles) {
   const { decisions } = await project.model();
   const titleOf = Object.fromEntries(decisions.map((entry) => [entry.decision_id, entry.title]));
   assert.deepEqual(Object.values(titleOf), ['First', ...titles]);
-  const text = Object.entries(project.snapshot()).filter(([path]) => !path.includes('state/')).map(([, content]) => Buffer.from(content ?? '', 'latin1')).join('\n');
+  const text = Object.entries(project.snapshot())
+    .filter(([path]) => !path.includes('state/'))
+    .map(([, content]) => Buffer.from(content ?? '', 'latin1'))
+    .join('\n');
   const citations = [...text.matchAll(/D-(\d+) (?:\{(.*?)\}|— (\w+ (?:first|second)))/g)];
   assert.ok(citations.length >= titles.length);
-  for (const [citation, number, ...title] of citations) assert.equal(titleOf[Number(number)], title.join(''), citation);
+  for (const [citation, number, ...title] of citations)
+    assert.equal(titleOf[Number(number)], title.join(''), citation);
   assert.deepEqual((await project.scan()).errors, []);
   assert.deepEqual((await (await reference.api()).scanProjectMemory(project.root)).errors, []);
   assert.doesNotMatch(project.ok('status').stdout, /reconcile/);

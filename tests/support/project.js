@@ -104,7 +104,14 @@ export class Project {
   }
 
   git(words, ...rest) {
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'core.editor=true'];
+    const identity = [
+      '-c',
+      'user.name=Test',
+      '-c',
+      'user.email=test@example.invalid',
+      '-c',
+      'core.editor=true',
+    ];
     return execFileSync('git', [...identity, ...argv(words, rest)], {
       ...this.options,
       stdio: 'pipe',

@@ -117,7 +117,7 @@ function print(fd, text) {
     return void (fd === 1 ? process.stdout : process.stderr).write(text);
   const bytes = Buffer.from(text);
   try {
-    for (let done = 0; done < bytes.length; ) done += patiently(() => fs.writeSync(fd, bytes, done));
+    for (let done = 0; done < bytes.length;) done += patiently(() => fs.writeSync(fd, bytes, done));
   } catch (error) {
     if (fd === 1 && /** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
   }

@@ -159,6 +159,22 @@ fn refresh_workflow() {
 }
 
 #[test]
+fn write_lane_marker() {
+    survives_every_fault(
+        project("//- desk/notes.txt\n", &[START]),
+        "write-lane-marker --session auth --dir desk",
+    );
+}
+
+#[test]
+fn rebuild_active_index() {
+    survives_every_fault(
+        project(FILES, &[START, "start-session --id other --working-on Other"]),
+        "rebuild-active-index --current auth",
+    );
+}
+
+#[test]
 fn trust() {
     survives_every_fault(project("", &[]), "trust /elsewhere");
 }
