@@ -8,10 +8,7 @@ use vibecompass_format::session_block::SessionBlock;
 use super::closing::{before_lanes, free_archive, of_lane};
 use super::note::decisions_made;
 use super::views::Workspace;
-use super::{
-    DocumentMaintenance, Lane, NoteText, Outcome, RuntimeCleanup, SessionRef, WorktreeCleanup, git,
-    marker, runtime, scratch,
-};
+use super::{DocumentMaintenance, NoteText, Outcome, Remains, SessionRef, scratch};
 use crate::agent::workflow;
 use crate::decision::refuse_duplicates;
 use crate::docs_update::{Plan, Scene};
@@ -57,15 +54,6 @@ pub struct Closed {
     removed_scratch_files: Vec<FsPath>,
     #[serde(flatten)]
     pub remains: Remains,
-}
-
-/// What became of a closed lane's files.
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Remains {
-    pub worktree_cleanup: Option<WorktreeCleanup>,
-    pub runtime_cleanup: Option<RuntimeCleanup>,
-    pub archive_path: FsPath,
 }
 
 #[derive(Serialize)]
@@ -284,32 +272,4 @@ fn leave(space: &mut Workspace, at: Option<usize>, idle: SessionBlock) -> Sessio
     space.lanes.point_at(space.lanes.current.clone());
     space.own_block = space.project.is_away().then(|| idle.clone());
     space.block(idle)
-}
-
-impl Remains {
-    fn in_archive(archive: &FsPath) -> Self {
-        Self { worktree_cleanup: None, runtime_cleanup: None, archive_path: archive.clone() }
-    }
-
-    /// The lane is closed by now, so trouble here only warns.
-    async fn clean_up(
-        &mut self,
-        host: &Host,
-        project: &Project,
-        lane: &Lane,
-        warnings: &mut Vec<String>,
-    ) {
-        let outcome = async {
-            self.worktree_cleanup = git::clean_up(host, project, lane, &self.archive_path).await?;
-            match &self.worktree_cleanup {
-                Some(cleanup) => warnings.extend(cleanup.surviving.iter().map(ToString::to_string)),
-                None => marker::remove(host, project, lane).await?,
-            }
-            Ok(())
-        };
-        let outcome: Result<()> = outcome.await;
-        warnings.extend(outcome.err().map(|error| error.to_warning()));
-        self.runtime_cleanup = runtime::clean_up(host, project, lane).await;
-        warnings.extend(self.runtime_cleanup.iter().flat_map(|cleanup| cleanup.warnings.clone()));
-    }
 }

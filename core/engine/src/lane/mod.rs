@@ -12,6 +12,7 @@ mod note;
 mod overlap;
 mod rebuild;
 mod record;
+mod remains;
 mod resume;
 mod runtime;
 mod scratch;
@@ -22,7 +23,7 @@ mod views;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use close::{Abandoned, CloseOptions, Closed, Remains, abandon_session, close_session};
+pub use close::{Abandoned, CloseOptions, Closed, abandon_session, close_session};
 pub use env::{LaneEnv, lane_env, shell_word};
 pub use git::{GitBinding, Mode, WorktreeCleanup, enter, remove_worktrees};
 pub use id::LaneId;
@@ -33,6 +34,7 @@ pub use note::{Checkpoint, DocumentMaintenance, NoteText};
 pub(crate) use overlap::identity;
 pub use rebuild::rebuild_active_index;
 pub use record::{Handover, Lane};
+pub use remains::Remains;
 pub use resume::{
     ResumeOptions, Resumed, SwitchOptions, Switched, continue_session, switch_session,
 };

@@ -1,53 +1,25 @@
 //! The working tree's files while they are being reconciled. Nothing is written from here.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use vibecompass_format::decision::index;
 use vibecompass_format::diagnostic::Code;
 use vibecompass_format::document::Kind;
-use vibecompass_format::markdown::Markdown;
-use vibecompass_format::merge::authorship::Doubt;
-use vibecompass_format::merge::citation::{self, Number};
-use vibecompass_format::merge::conflict::{self, Conflict};
+use vibecompass_format::merge::citation;
 use vibecompass_format::merge::numbered::{Catalog, Numbered};
-use vibecompass_format::{js, text};
+use vibecompass_format::text;
 
-use super::{Context, Reason, Reconciled, Unresolved};
+use super::Context;
+use super::sheet::{Sheet, State, lines_reading};
 use crate::Result;
 use crate::agent::Format;
 use crate::git::Status;
-use crate::store::File;
 
 pub struct Desk {
     /// By the path that each will have, from the top level.
     pub sheets: BTreeMap<String, Sheet>,
     /// What `git status` says of each path that is not clean.
     states: HashMap<String, State>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum State {
-    Clean,
-    /// Staging it would also stage what the user has not.
-    Edited,
-    Untracked,
-    Unmerged,
-}
-
-#[derive(Clone)]
-pub struct Sheet {
-    /// Where it was read from, and as what.
-    pub origin: String,
-    pub file: File,
-    pub state: State,
-    /// With any conflict markers.
-    pub text: String,
-    pub doubts: Vec<Doubt>,
-    /// Until that is resolved, with the doubts that will then stand.
-    pub conflict: Option<(Conflict, Vec<Doubt>)>,
-    pub is_resolved: bool,
-    /// Whether a block of ours, which someone may have typed in, is replaced.
-    pub needs_backup: bool,
 }
 
 impl Desk {
@@ -90,8 +62,7 @@ impl Desk {
 
     /// Adds the files that are not here yet.
     pub async fn fetch(&mut self, context: &Context<'_>, mut paths: Vec<String>) -> Result<()> {
-        let known: std::collections::HashSet<&String> =
-            self.sheets.values().map(|sheet| &sheet.origin).collect();
+        let known: HashSet<&String> = self.sheets.values().map(|sheet| &sheet.origin).collect();
         paths.sort();
         paths.dedup();
         paths.retain(|path| !known.contains(path));
@@ -164,146 +135,6 @@ impl Desk {
     pub fn vacated(&self) -> impl Iterator<Item = &Sheet> {
         self.sheets.values().filter(|sheet| !self.sheets.contains_key(&sheet.origin))
     }
-
-    pub fn describe(
-        &self,
-        context: &Context,
-        causes: &HashMap<Number, &str>,
-        report: &mut Reconciled,
-    ) {
-        for (path, sheet) in &self.sheets {
-            let mut leave = |line, reason, message: String| {
-                report.unresolved.push(Unresolved { path: path.clone(), line, reason, message });
-            };
-            let is_changed = sheet.is_changed(path);
-            if let (true, Err(error)) = (is_changed, sheet.file.editable()) {
-                leave(
-                    None,
-                    Reason::NotEditable,
-                    format!("its citations must follow, but {}", error.to_warning()),
-                );
-                continue;
-            }
-            for Doubt { line, number, new_number, is_range } in &sheet.doubts {
-                let message = match is_range {
-                    true => format!(
-                        "this range holds {number}, which is now {new_number}; list its numbers"
-                    ),
-                    false => format!(
-                        "{number} here may mean what is now {new_number}; nothing shows which side wrote it"
-                    ),
-                };
-                lines_reading(&sheet.text, line)
-                    .for_each(|at| leave(Some(at), Reason::AmbiguousCitation, message.clone()));
-            }
-            let marker_line =
-                Markdown::parse(&sheet.text).conflict().and_then(|problem| problem.line);
-            let is_in_conflict =
-                !sheet.is_resolved && (sheet.state == State::Unmerged || sheet.conflict.is_some());
-            let is_ours = context.in_root(path).is_some() || is_agent_file(path);
-            match marker_line.map(|line| line as usize) {
-                line @ Some(_) if is_ours => leave(
-                    line,
-                    Reason::Conflict,
-                    "both sides changed this; edit it, then `git add` the file".into(),
-                ),
-                None if is_ours && is_in_conflict => leave(
-                    None,
-                    Reason::Conflict,
-                    "git could not merge it; settle it, then `git add` or `git rm` it".into(),
-                ),
-                _ if is_in_conflict => report.other_conflicts.push(path.clone()),
-                _ => {}
-            }
-            report.resolved.extend(sheet.is_resolved.then(|| path.clone()));
-            report.changed.extend(is_changed.then(|| path.clone()));
-            let can_stage = match sheet.state {
-                State::Clean => is_changed && !is_in_conflict,
-                State::Unmerged => sheet.is_resolved,
-                State::Edited | State::Untracked => false,
-            };
-            report.staged.extend(can_stage.then(|| path.clone()));
-            if *path != sheet.origin && !self.sheets.contains_key(&sheet.origin) {
-                report.changed.push(sheet.origin.clone());
-                report.staged.extend(can_stage.then(|| sheet.origin.clone()));
-            }
-        }
-        self.describe_duplicates(context, causes, report);
-    }
-
-    /// Two edits of one entry are a conflict, which is listed as such.
-    fn describe_duplicates(
-        &self,
-        context: &Context,
-        causes: &HashMap<Number, &str>,
-        report: &mut Reconciled,
-    ) {
-        for run in self.catalog(context).duplicates() {
-            let (first, path) = (&run[0], context.path_of(&run[1].path));
-            if first.path == run[1].path && self.sheets[&path].conflict.is_some() {
-                continue;
-            }
-            let cause = causes.get(&first.number).unwrap_or(&"history does not show two sides");
-            report.unresolved.push(Unresolved {
-                message: format!(
-                    "{} is also used in {}, and {cause}. Give one of them a free number",
-                    first.number,
-                    context.path_of(&first.path)
-                ),
-                line: Some(run[1].line as usize),
-                path,
-                reason: Reason::DuplicateNumber,
-            });
-        }
-    }
-}
-
-impl Sheet {
-    async fn read(
-        context: &Context<'_>,
-        origin: String,
-        file: File,
-        state: State,
-        text: String,
-    ) -> Result<Self> {
-        let mut conflict = None;
-        if state == State::Unmerged && file.editable().is_ok() {
-            let stages = [1, 2, 3].map(|stage| format!(":{stage}:{origin}"));
-            let stages = context.git.texts(&stages).await?;
-            // Markers that a side itself holds cannot be told from git's.
-            if !stages.iter().flatten().any(|stage| conflict::has_markers(stage)) {
-                conflict = Conflict::read(&text, stages[0].as_deref().unwrap_or_default());
-            }
-        } else if conflict::has_markers(&text) && Markdown::parse(&text).conflict().is_some() {
-            // Markers that were staged or committed. In source code they may be anything.
-            let is_ours = context.in_root(&origin).is_some() || is_agent_file(&origin);
-            conflict = Conflict::read(&text, "").filter(|_| is_ours && file.editable().is_ok());
-        }
-        let conflict = conflict.map(|conflict| (conflict, Vec::new()));
-        Ok(Self {
-            origin,
-            file,
-            state,
-            text,
-            doubts: Vec::new(),
-            conflict,
-            is_resolved: false,
-            needs_backup: false,
-        })
-    }
-
-    /// `path` is the one that it will have.
-    pub fn is_changed(&self, path: &str) -> bool {
-        let before = self.file.text().ok().flatten();
-        path != self.origin
-            || (!self.text.is_empty() && before.is_some_and(|before| before != self.text))
-    }
-
-    /// Ends its conflict with this text.
-    pub fn settle(&mut self, text: String) {
-        self.doubts = self.conflict.take().map(|(_, doubts)| doubts).unwrap_or_default();
-        (self.text, self.is_resolved) = (text, true);
-    }
 }
 
 /// The path from the root of an item that has this new number.
@@ -320,15 +151,4 @@ pub async fn agent_files(context: &Context<'_>) -> Result<Vec<(String, Format)>>
         Some((folder.join(format.file()).below(&context.git.top)?.to_owned(), format))
     };
     Ok(Format::ALL.into_iter().filter_map(path).collect())
-}
-
-fn is_agent_file(path: &str) -> bool {
-    Format::ALL.iter().any(|format| path.ends_with(format.file()))
-}
-
-fn lines_reading<'t>(source: &'t str, wanted: &'t str) -> impl Iterator<Item = usize> + 't {
-    text::lines(source)
-        .zip(1..)
-        .filter(|(line, _)| js::trim(line) == js::trim(wanted))
-        .map(|(_, at)| at)
 }

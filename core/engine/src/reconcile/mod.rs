@@ -1,15 +1,18 @@
 //! `reconcile`: after two branches meet, one log with each number used once, and true citations.
 
 mod apply;
+mod describe;
 mod desk;
 mod history;
 mod resolve;
 mod round;
+mod sheet;
 mod sides;
 
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
+use vibecompass_format::diagnostic::Code;
 use vibecompass_format::memory::Memory;
 use vibecompass_format::merge::citation::Number;
 use vibecompass_format::merge::numbered::{self, Catalog};
@@ -101,7 +104,6 @@ pub async fn reconcile(host: &Host, project: &Project, dry_run: bool) -> Result<
 
 /// Whether a memory shows the traces of a merge that has not been reconciled.
 pub fn is_needed(memory: &Memory) -> bool {
-    use vibecompass_format::diagnostic::Code;
     let is_from_merge = |code| matches!(code, Code::DuplicateDecisionId | Code::ConflictMarker);
     let mut notes = HashSet::new();
     memory.errors.iter().any(|error| is_from_merge(error.diagnostic.code))

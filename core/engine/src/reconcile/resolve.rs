@@ -14,7 +14,8 @@ use vibecompass_format::merge::renumbering::Move;
 use vibecompass_format::session_block::SessionBlock;
 
 use super::Context;
-use super::desk::{self, Desk, Sheet, State};
+use super::desk::{self, Desk};
+use super::sheet::{Sheet, State};
 use crate::Result;
 use crate::agent::{self, CURRENT_SESSION, Format};
 

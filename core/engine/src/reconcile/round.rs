@@ -9,8 +9,9 @@ use vibecompass_format::merge::numbered::{self, Catalog, Numbered};
 use vibecompass_format::merge::renumbering::{Catalogs, Move, Renumbering};
 
 use super::Context;
-use super::desk::{self, Desk, Sheet};
-use super::sides::{Relation, Sides};
+use super::desk::{self, Desk};
+use super::sheet::Sheet;
+use super::sides::{self, Relation, Sides};
 use crate::decision::free_id;
 use crate::git::{self, Blob};
 use crate::lane::Lanes;
@@ -106,11 +107,8 @@ async fn published(context: &Context<'_>) -> Result<Vec<String>> {
         })
         .collect();
 
-    let rebased = ["rebase-merge", "rebase-apply"]
-        .map(|name| context.checkout.git_dir.join(name).join("head-name"));
-    let rebased = context.host.read(rebased.into()).await?;
-    let own = match rebased.iter().flatten().next() {
-        Some(name) => String::from_utf8_lossy(name).trim().to_owned(),
+    let own = match sides::of_rebase(context, "head-name").await? {
+        Some(name) => name,
         None => format!("refs/heads/{}", git.branch().await?.unwrap_or_default()),
     };
     let upstream = refs.get(&*own).map_or("", |(_, upstream)| upstream);
@@ -198,24 +196,6 @@ async fn rewrite(
         }
     }
     Ok(())
-}
-
-impl Sheet {
-    fn rewrite(&mut self, rewriter: &Rewriter) {
-        let marked = rewriter.rewrite(&self.text, None);
-        self.text = marked.text;
-        self.doubts.extend(marked.doubts);
-        if let Some((conflict, doubts)) = &mut self.conflict {
-            conflict.base = rewriter.rewrite(&conflict.base, None).text;
-            for (side, text) in conflict.sides.iter_mut().enumerate() {
-                let half = rewriter.rewrite(text, Some(side));
-                *text = half.text;
-                doubts.extend(Vec::from_iter(
-                    half.doubts.into_iter().filter(|doubt| !doubts.contains(doubt)),
-                ));
-            }
-        }
-    }
 }
 
 /// Every file of the checkout that may cite a moved number, source code too.

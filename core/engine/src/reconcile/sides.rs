@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
 use super::{Context, UNFINISHED_REBASE};
-use crate::{Result, git};
+use crate::{Error, Result, git};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -108,19 +108,23 @@ pub async fn stopped(context: &Context<'_>, desk: &Desk) -> Result<Option<Sides>
 }
 
 async fn rebase_in_progress(context: &Context<'_>) -> Result<Option<UnfinishedRebase>> {
-    for backend in ["rebase-merge", "rebase-apply"] {
-        let files =
-            ["onto", "orig-head"].map(|name| context.checkout.git_dir.join(backend).join(name));
-        let contents = context.host.read(files.into()).await?;
-        let ids =
-            contents.iter().flatten().map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
-        if let Ok([onto, original]) =
-            <[String; 2]>::try_from(Vec::from_iter(ids.filter(|id| git::is_object_id(id))))
-        {
-            return Ok(Some(UnfinishedRebase { onto, original }));
-        }
-    }
-    Ok(None)
+    let commit = async |name| {
+        Ok::<_, Error>(of_rebase(context, name).await?.filter(|id| git::is_object_id(id)))
+    };
+    let ends = commit("onto").await?.zip(commit("orig-head").await?);
+    Ok(ends.map(|(onto, original)| UnfinishedRebase { onto, original }))
+}
+
+/// A fact that git keeps about the rebase in progress, whichever backend runs it.
+pub async fn of_rebase(context: &Context<'_>, name: &str) -> Result<Option<String>> {
+    let files = ["rebase-merge", "rebase-apply"]
+        .map(|backend| context.checkout.git_dir.join(backend).join(name));
+    let contents = context.host.read(files.into()).await?;
+    Ok(contents
+        .iter()
+        .flatten()
+        .next()
+        .map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned()))
 }
 
 impl UnfinishedRebase {

@@ -55,7 +55,7 @@ impl Rewriter<'_> {
     /// `half` is given for one half of a conflict: a line that both sides wrote is then that side's.
     pub fn rewrite(&self, source: &str, half: Option<usize>) -> Rewritten {
         let Versions { sides, base } = self.versions;
-        let written = LazyCell::new(|| sides.each_ref().map(|texts| traces(texts)));
+        let written = LazyCell::new(|| sides.each_ref().map(traces));
         let inherited = LazyCell::new(|| traces(base));
         let kept = LazyCell::new(|| sides.each_ref().map(|texts| kept_lines(texts, source)));
         let owned = LazyCell::new(|| self.owners(source));
