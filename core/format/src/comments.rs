@@ -49,7 +49,7 @@ fn string_length(text: &str) -> Option<usize> {
         text.bytes().enumerate().take(400).skip(1).take_while(|(_, byte)| *byte != b'\n')
     {
         if byte == quote && !is_escaped {
-            return Some(at + 1).filter(|_| quote != b'\'' || !text[..at].contains(" // "));
+            return (quote != b'\'' || !text[..at].contains(" // ")).then_some(at + 1);
         }
         is_escaped = byte == b'\\' && !is_escaped;
     }

@@ -175,7 +175,7 @@ fn closing_writes_the_note_and_hands_over_to_the_last_lane() {
             Pre-close staleness set:
             - None
             Recommended next actions:
-            - Git cannot show all that changed here. Name the files with --changed.
+            - Git cannot show all that changed here. Name the files to `docs-update --changed`.
             - Cite each new decision in the docs whose contracts it changes.
             - Bring the lane's wip.md and handoff.md up to date.
             Document maintenance checkpoint:

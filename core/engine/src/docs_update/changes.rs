@@ -59,14 +59,14 @@ impl Changes {
         let here: IndexSet<_> =
             host.existing(typed.iter().copied(), from_here).await?.into_iter().collect();
         let file = |name: &String| {
-            let local = Some(from_here(&name)).filter(|_| here.contains(name));
+            let local = here.contains(name).then_some(from_here(&name));
             let places = match local.as_ref().map(|path| repos.all_containing(path)) {
                 Some(places) if !places.is_empty() => places,
                 _ => repos.place_anywhere(&lane.repos, name),
             };
             let path = repos.names.split(name).1;
-            let in_root = Some(project.path(&path))
-                .filter(|_| Kind::of(&path).is_some() || is_generated(&path));
+            let in_root =
+                (Kind::of(&path).is_some() || is_generated(&path)).then_some(project.path(&path));
             let in_workspace = Some(project.root.folder().resolve(&path))
                 .filter(|path| path.is_within(&project.root));
             let location =

@@ -200,7 +200,9 @@ impl Plan {
                 "No doc covers the changed files. If they make a component, write its doc; else list them in an existing one."
             }
             _ if is_complete => "No doc is affected, so --architecture-docs not-needed fits.",
-            _ => "Git cannot show all that changed here. Name the files with --changed.",
+            _ => {
+                "Git cannot show all that changed here. Name the files to `docs-update --changed`."
+            }
         };
         let conditional = [
             (

@@ -169,7 +169,7 @@ impl<'p> Workspace<'p> {
             });
         let plan = SyncPlan {
             create: Some(&[]),
-            session: Some(&block).filter(|_| !self.is_lane_elsewhere),
+            session: (!self.is_lane_elsewhere).then_some(&block),
             is_session_edited: in_claude != generated,
             ..SyncPlan::default()
         };

@@ -127,7 +127,7 @@ impl Desk {
                     if at == 0 { lines.next() } else { lines.last() }?
                 }
             };
-            Some((sheet.origin.clone(), line)).filter(|_| !sheet.text.is_empty())
+            (!sheet.text.is_empty()).then_some((sheet.origin.clone(), line))
         })
     }
 

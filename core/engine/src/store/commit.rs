@@ -85,7 +85,7 @@ impl Commit<'_> {
             Content::Nothing => None,
             Content::MovedFrom(from) => Some(self.real_place(from, false).await?),
             Content::Bytes(bytes) => {
-                let like = Some(&target).filter(|_| change.is_users);
+                let like = change.is_users.then_some(&target);
                 self.host
                     .write(&staged, like, std::mem::take(bytes))
                     .await

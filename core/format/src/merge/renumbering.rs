@@ -58,7 +58,7 @@ impl Catalogs {
             .map(|catalog| catalog.at(&item.number).iter().max_by_key(|own| own.likeness(item)));
         let [first, second] = likest.map(|own| own.map_or(0, |own| own.likeness(item)));
         let side = usize::from(second > first);
-        Some((side, likest[side]?)).filter(|_| first != second || (self.is_stacked && first > 0))
+        (first != second || (self.is_stacked && first > 0)).then_some((side, likest[side]?))
     }
 
     /// The higher number under which an earlier run, here or on the other side, has put an item.

@@ -151,9 +151,7 @@ fn unwrap_text(first: &str, rest: &[Cow<str>], owner: usize) -> Option<(String, 
     let below = &rest[..lines_under(rest, owner)];
     let mut parts = Vec::from_iter(js::non_blank(first));
     for line in below.iter().filter_map(|raw| Line::split(raw)) {
-        parts.push(
-            Some(without_comment(line.content)).filter(|_| line.key.is_none() && !line.is_item)?,
-        );
+        parts.push((line.key.is_none() && !line.is_item).then_some(without_comment(line.content))?);
     }
     let whole = parts.join(" ");
     (whole.contains(" #") && !whole.starts_with(['[', '{', '"', '\'', '|', '>']))

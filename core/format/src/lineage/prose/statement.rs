@@ -88,7 +88,7 @@ impl Reading {
             link: Link {
                 field: Some(voice.block.field.to_owned()),
                 basis: Basis::Prose,
-                extent: Some(extent).filter(|_| keeps_extent),
+                extent: keeps_extent.then_some(extent),
                 scope: scope.clone().filter(|_| keeps_extent && extent != Extent::Full),
                 cue: Some(format!("{prefix}{}", cue.words)),
                 excerpt: excerpt.clone(),
