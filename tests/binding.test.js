@@ -143,3 +143,12 @@ test('a branch alone is made in the default layout, and the checkout stays as it
   assert.equal(project.git('branch'), '* main\n  topic');
   assert.equal(project.json(CLOSE).worktreeCleanup, null);
 });
+
+test('a new branch is not silently apart from the remote’s of that name', () => {
+  const project = tracked();
+  project.git('update-ref refs/remotes/origin/feat/a HEAD');
+  assert.match(
+    project.start('auth', ...'--repo app --branch feat/a'.split(' ')).stderr,
+    /apart from origin\/feat\/a/,
+  );
+});

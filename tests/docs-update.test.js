@@ -194,3 +194,19 @@ test('a decision is new though its number is lower, or the log was empty', () =>
     { id: 1, path: 'decisions/core.md', laneId: 'billing' },
   ]);
 });
+
+test('a decision in any worktree is news, from wherever the lane is resumed', () => {
+  const project = tracked();
+  project.git('worktree add ../old');
+  project.at('../old').append('Before');
+  const [, billing] = ['auth', 'billing'].map((id) => inWorktree(project, id));
+  billing.append('Since');
+  const news = () => billing.ok('continue-session auth').stderr.match(/New decision.*?(?= \()/g);
+  assert.deepEqual(news(), ['New decision in lane "billing": D-003 — Since']);
+  billing.close();
+  assert.deepEqual(news(), ['New decision: D-003 — Since']);
+});
+
+test('a mistyped repo is named', () => {
+  assert.match(tracked().json('docs-update --changed ap:src/login.ts').warnings[0], /has no repo ap/);
+});

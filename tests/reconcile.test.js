@@ -1,36 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  commit,
-  DOC,
-  failingAt,
-  INDEX,
-  LOG,
-  stops,
-  team,
-  tracked,
-  unmerged,
-  withoutGit,
-} from './support/git.js';
+import { commit, DOC, failingAt, INDEX, LOG, stops, tracked, unmerged, withoutGit } from './support/git.js';
 import { CLOSE, count, doc, END, entry, START, utf16 } from './support/memory.js';
-import { addToDoc, assertReconciled, cite, decide, work } from './support/merging.js';
+import {
+  addToDoc,
+  assertReconciled,
+  cite,
+  decide,
+  diverged,
+  ONE_KEEPS,
+  PULL,
+  work,
+} from './support/merging.js';
 import { reference } from './support/packages.js';
 import { Project } from './support/project.js';
 
-const ONE_KEEPS = ['one first', 'one second', 'two first', 'two second'];
 const TWO_KEEPS = ['two first', 'two second', 'one first', 'one second'];
-const PULL = 'pull --no-rebase';
-
-/** Gives the second clone, once the first has pushed. */
-function diverged(act = work, prepare = undefined) {
-  const [one, two] = team(prepare);
-  for (const [name, clone] of Object.entries({ one, two })) {
-    act(clone, name);
-    commit(clone);
-  }
-  one.git('push');
-  return two;
-}
 
 function leftBy(project) {
   const { status, stdout } = project.run('reconcile --json');
@@ -278,4 +263,25 @@ test('where history cannot tell the sides apart, it says why and changes nothing
   assert.match(stdout, /D-001 is also used .* too shallow/);
   assert.deepEqual([status, project.at('../shallow').git('status --porcelain')], [1, '']);
   assert.equal(project.json('reconcile').renumbered[0].title, 'Rival');
+});
+
+test('a line that both sides wrote is listed for as long as the merge is stopped', () => {
+  const project = diverged((clone, name) => clone.write('both.md', `${decide(clone, 'Same', name)}\n`));
+  stops(project, PULL);
+  for (let run = 0; run < 2; run++) assert.deepEqual(leftBy(project), ['ambiguous-citation both.md:1']);
+  project.ok('refresh-decision-index --check');
+});
+
+test('another project in the repository keeps its own numbers', () => {
+  const project = diverged((clone, name) => {
+    decide(clone, name);
+    if (name === 'one') return;
+    clone.at('sub').ok('init --name Sub --mode local-only --repo-local sub=.');
+    for (const title of ['A', 'B']) clone.write('sub/a.ts', decide(clone.at('sub'), title));
+    clone.write('src/a.ts', 'D-002');
+  });
+  stops(project, PULL);
+  const before = project.at('sub').snapshot();
+  project.ok('reconcile');
+  assert.deepEqual([project.at('sub').snapshot(), project.read('src/a.ts')], [before, 'D-003']);
 });

@@ -49,12 +49,15 @@ test('what git does not hold goes to the archive, but for build output', () => {
   const project = workspace();
   const inside = inWorktree(project);
   inside.write('src/build/tool.ts', '');
-  inside.write('.gitignore', '.env\nnode_modules/\ndata/\n');
+  inside.write('web/package.json', '{}');
+  inside.write('.gitignore', '.env\nnode_modules/\ndata/\ndist\nout\n');
   commit(inside);
-  const files = ['.env', 'data/é b.db', 'src/build/.env', 'src/login.ts'];
+  const files = ['.env', 'data/é b.db', 'deploy/out/a.csv', 'dist/.env', 'src/build/.env', 'src/login.ts'];
   inside.git('update-index --assume-unchanged src/login.ts');
-  for (const name of [...files, 'node_modules/a/index.js']) inside.write(name, name);
-  const { archivePath } = project.json('close-session --abandon');
+  for (const name of [...files, 'node_modules/a/index.js', 'dist/a.js', 'web/dist/a.js'])
+    inside.write(name, name);
+  const { archivePath, worktreeCleanup } = project.json('close-session --abandon');
+  assert.deepEqual(worktreeCleanup.removed[0].deletedBuildFolders, ['dist', 'node_modules', 'web/dist']);
   const saved = Object.entries(project.at(`${archivePath}/ignored/app`).snapshot()).filter(
     ([, text]) => text,
   );
@@ -94,9 +97,46 @@ test('a kept worktree can be removed after its lane’s archive was deleted', ()
   assert.ok(!project.has('../app.worktrees'));
 });
 
-test('a lane whose worktree is gone closes in the main checkout', () => {
+test('a repository among the build output is archived, and a worktree there keeps its host', () => {
   const project = tracked();
-  project.git('worktree remove', inWorktree(project).dir);
-  const { sessionFilePath, worktreeCleanup } = project.json(CLOSE);
+  const inside = inWorktree(project);
+  const nested = inside.at('node_modules/fork');
+  nested.git('init');
+  const tip = commit(nested);
+  inside.git('worktree add node_modules/pages');
+  const { archivePath, worktreeCleanup } = project.json('close-session --abandon');
+  assert.match(worktreeCleanup.surviving[0].message, /node_modules\/pages is inside/);
+  inside.git('worktree remove node_modules/pages');
+  assert.equal(project.json('remove-worktree auth').worktreeCleanup.removed[0].archivedFiles.length, 1);
+  assert.equal(project.at(`${archivePath}/ignored/app/node_modules/fork`).git('rev-parse HEAD'), tip);
+});
+
+test('a worktree with a submodule goes once that holds nothing of its own', () => {
+  const project = tracked();
+  const inside = inWorktree(project);
+  inside.git('-c protocol.file.allow=always submodule add', tracked().dir, 'lib');
+  const lib = inside.at('lib');
+  lib.write('.env', 'KEY=1');
+  commit(lib);
+  commit(inside);
+  const { archivePath, worktreeCleanup } = project.json('close-session --abandon');
+  assert.match(worktreeCleanup.surviving[0].message, /submodule lib has a commit that is not pushed/);
+  lib.git('push origin HEAD:refs/heads/saved');
+  project.ok('remove-worktree auth');
+  assert.equal(project.read(`${archivePath}/ignored/app/lib/.env`), 'KEY=1');
+});
+
+test('a lane whose worktree is gone closes in the main checkout, with its branch’s work', () => {
+  const project = tracked();
+  const inside = inWorktree(project);
+  inside.append('On the branch');
+  inside.write('src/login.ts', 'changed');
+  commit(inside);
+  project.git('worktree remove', inside.dir);
+  const { stdout, stderr } = project.ok('continue-session');
+  assert.ok(/worktree .* is gone/.test(stderr) && !stdout.includes('cd '));
+  const { sessionFilePath, worktreeCleanup, docsUpdatePlan } = project.json(CLOSE);
   assert.ok(sessionFilePath.startsWith(project.root) && worktreeCleanup.containerRemoved);
+  assert.match(project.read(sessionFilePath), /D-002 — On the branch/);
+  assert.ok(docsUpdatePlan.delta.changedFiles.includes('app:src/login.ts'));
 });

@@ -186,3 +186,24 @@ test('a copy of the repo alone leaves the original’s worktree be, and a rename
   inside.close();
   assert.equal(inside.git('status --porcelain'), `?? ${NOTE}`);
 });
+
+test('a lane of the main checkout follows its user into a free worktree, but not into a lane’s', () => {
+  const project = tracked();
+  project.start('billing');
+  assert.match(another(project).ok('lane-env').stderr, /billing was opened in the main checkout/);
+  project.append('In main');
+  assert.match(inWorktree(project).close('--session', 'billing'), /D-002 — In main/);
+  assert.ok(project.has(NOTE));
+});
+
+test('a worktree’s lane leaves the main checkout’s Current session block alone', () => {
+  const project = Project.demo();
+  const fields = ['Date', 'Working on', 'Last thing completed', 'Blockers', 'Next session should'];
+  project.edit(
+    'CLAUDE.md',
+    (text) => `## Current session\n\`\`\`\n${fields.join(': x\n')}: x\n\`\`\`\n${text}`,
+  );
+  inWorktree(tracked(project));
+  project.ok('close-session --abandon');
+  assert.equal(project.git('status --porcelain'), '');
+});

@@ -1,5 +1,6 @@
 // Projects in real git repositories.
 
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
@@ -58,12 +59,7 @@ export function team(prepare = () => {}) {
 
 /** For a git command that stops at a conflict. */
 export function stops(project, words) {
-  try {
-    project.git(words);
-  } catch {
-    return;
-  }
-  throw new Error(`git ${words} went through`);
+  assert.notEqual(project.tryGit(words).status, 0, `git ${words} went through`);
 }
 
 export const unmerged = (project) =>

@@ -1,8 +1,11 @@
 // Two people's work that takes the same numbers, and what must hold once it is reconciled.
 
 import assert from 'node:assert/strict';
-import { commit, DOC, unmerged } from './git.js';
+import { commit, DOC, team, unmerged } from './git.js';
 import { reference } from './packages.js';
+
+export const ONE_KEEPS = ['one first', 'one second', 'two first', 'two second'];
+export const PULL = 'pull --no-rebase';
 
 /** Each citation is followed by the title that it means, in braces so that it is no hint. */
 export const cite = (id, title) => `${id} {${title}}`;
@@ -34,6 +37,17 @@ export function work(project, name, { target = 'core.md', path = DOC, afterEach 
   project.write(`src/${name}.ts`, `// ${second}\n`);
   project.close();
   commit(project);
+}
+
+/** Gives the second clone, once the first has pushed. */
+export function diverged(act = work, prepare = undefined) {
+  const [one, two] = team(prepare);
+  for (const [name, clone] of Object.entries({ one, two })) {
+    act(clone, name);
+    commit(clone);
+  }
+  one.git('push');
+  return two;
 }
 
 export async function assertReconciled(project, titles) {

@@ -1,7 +1,7 @@
 // A scratch project with a home and a temp folder of its own, and the commands to run in it.
 
 import assert from 'node:assert/strict';
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -103,7 +103,7 @@ export class Project {
     return spawnSync('bash', ['-c', line], { ...options, env: { ...env, PATH: `${bin}:${env.PATH}` } });
   }
 
-  git(words, ...rest) {
+  tryGit(words, ...rest) {
     const identity = [
       '-c',
       'user.name=Test',
@@ -112,10 +112,13 @@ export class Project {
       '-c',
       'core.editor=true',
     ];
-    return execFileSync('git', [...identity, ...argv(words, rest)], {
-      ...this.options,
-      stdio: 'pipe',
-    }).trim();
+    return spawnSync('git', [...identity, ...argv(words, rest)], this.options);
+  }
+
+  git(words, ...rest) {
+    const { status, stdout, stderr } = this.tryGit(words, ...rest);
+    assert.equal(status, 0, `git ${words} failed: ${stderr}${stdout}`);
+    return stdout.trim();
   }
 
   ok(words, ...rest) {

@@ -142,7 +142,13 @@ pub fn describe_cleanup(report: &mut Report, cleanup: &WorktreeCleanup) {
             .archived_files
             .iter()
             .map(|file| format!("{}: saved the ignored {file}", tree.repo_id));
-        [format!("{}: removed {}", tree.repo_id, tree.worktree_path)].into_iter().chain(saved)
+        let built = match tree.deleted_build_folders.join(", ") {
+            folders if folders.is_empty() => folders,
+            folders => format!(", with the build output in {folders}"),
+        };
+        [format!("{}: removed {}{built}", tree.repo_id, tree.worktree_path)]
+            .into_iter()
+            .chain(saved)
     });
     let kept = cleanup
         .surviving
@@ -151,6 +157,6 @@ pub fn describe_cleanup(report: &mut Report, cleanup: &WorktreeCleanup) {
     let branch = cleanup.branch.iter().map(|branch| format!("the branch {branch} stays"));
     report.list("Worktree cleanup", removed.chain(kept).chain(branch));
     if let Some(command) = &cleanup.remove_command {
-        report.line(format!("Once its work is committed, remove what was kept with:\n  {command}"));
+        report.line(format!("Once that is settled, remove what was kept with:\n  {command}"));
     }
 }

@@ -1,5 +1,5 @@
 use clap::Args;
-use vibecompass_engine::reconcile::{Operation, Reconciled, reconcile};
+use vibecompass_engine::reconcile::{Operation, Reconciled, Renumbered, reconcile};
 use vibecompass_engine::{Error, Host, Project, Result};
 use vibecompass_format::markdown::escape::one_line;
 
@@ -36,16 +36,24 @@ impl Reconcile {
 fn describe(report: &mut Report, outcome: &Reconciled) {
     let Reconciled { renumbered, resolved, changed, staged, unresolved, other_conflicts, .. } =
         outcome;
-    if changed.is_empty() && staged.is_empty() && unresolved.is_empty() {
+    if changed.is_empty()
+        && staged.is_empty()
+        && unresolved.is_empty()
+        && outcome.followed.is_empty()
+    {
         report.line("Nothing to reconcile.");
     } else if outcome.dry_run {
         report.line("A dry run: nothing below has been done.");
     }
-    let moves = renumbered.iter().map(|moved| match moved.kind {
+    let describe_move = |moved: &Renumbered| match moved.kind {
         "note" => format!("note {} is now {}", moved.title, moved.path),
         _ => format!("{} is now {}: {}", moved.from, moved.to, one_line(&moved.title)),
-    });
-    report.list("Renumbered", moves);
+    };
+    report.list("Renumbered", renumbered.iter().map(describe_move));
+    report.list(
+        "Renumbered before, so its citations follow",
+        outcome.followed.iter().map(describe_move),
+    );
     report.list("Conflicts resolved", resolved);
     report.list("Staged", staged);
     report.list("Changed, but not staged", changed.iter().filter(|path| !staged.contains(path)));
@@ -75,6 +83,6 @@ fn describe(report: &mut Report, outcome: &Reconciled) {
     };
     report.line(format!("Next: {first}run `{finish}`."));
     if outcome.run_again {
-        report.line("Later commits may cite the old numbers, so run `vibecompass reconcile` at each stop, and once more at the end.");
+        report.line("What git has yet to apply may cite the old numbers, so run `vibecompass reconcile` at each stop, and once more at the end.");
     }
 }

@@ -222,7 +222,7 @@ impl Continue {
             report.list("Other open lanes", resumed.other_lanes.iter().map(|other| &other.id));
             if let Some(binding) = &resumed.git_binding {
                 report.line(format!("Branch: {}", binding.branch));
-                describe_worktrees(report, binding.worktrees.values());
+                describe_worktrees(report, &binding.standing);
             }
             describe_extras(report, lane);
         });

@@ -75,7 +75,7 @@ pub async fn append_decision(
         let mut lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
         // The only open lane is not meant if its memory is another checkout's.
         if let Some(only) = lane
-            && only.site(host, project).await?.real_root != project.real_root
+            && lanes.site(host, project, only).await?.real_root != project.real_root
         {
             lane = None;
         }

@@ -21,7 +21,7 @@ const MOST_FILES: u32 = 200_000;
 /// File times lag the clock by up to a tick.
 const TICK_MS: f64 = 20.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     /// Both are `None` outside git, where the log alone counts.
     stored: Option<Record>,

@@ -81,6 +81,11 @@ impl Changes {
         Ok(Self {
             files: typed.iter().copied().map(file).collect(),
             is_complete: true,
+            warnings: typed
+                .iter()
+                .filter(|name| !here.contains(*name))
+                .filter_map(|name| stray(repos, name))
+                .collect(),
             ..Self::default()
         })
     }
@@ -95,7 +100,8 @@ impl Changes {
             entries.extend(changes.unless_failed("changed files", uncommitted));
             if is_readable {
                 entries.extend(
-                    changes.unless_failed("committed changes", source.committed(lane).await),
+                    changes
+                        .unless_failed("committed changes", source.committed(project, lane).await),
                 );
             }
             // With a final slash it is a repository of its own.
@@ -127,6 +133,13 @@ impl Changes {
     }
 }
 
+/// A warning for a typed path that starts like `repo:`, with no such repo.
+fn stray(repos: &Repos, name: &str) -> Option<String> {
+    let repo = repos.names.split(name).0?;
+    let is_unknown = repos.location(&Place::file(repo, "")).is_none();
+    is_unknown.then(|| format!("--changed {name}: project.yaml has no repo {repo}"))
+}
+
 async fn sources<'a>(host: &'a Host, project: &'a Project, lane: &Lane) -> Result<Vec<Source<'a>>> {
     let cwd =
         Git::holding(host, &host.inspect_one(&project.cwd).await?.real).await?.map(|git| git.top);
@@ -151,7 +164,7 @@ async fn sources<'a>(host: &'a Host, project: &'a Project, lane: &Lane) -> Resul
 }
 
 impl Source<'_> {
-    async fn committed(&self, lane: &Lane) -> Result<Vec<StatusEntry>> {
+    async fn committed(&self, project: &Project, lane: &Lane) -> Result<Vec<StatusEntry>> {
         let mut own = self
             .repos
             .iter()
@@ -167,8 +180,9 @@ impl Source<'_> {
             )));
         }
         let mut entries = self.git.diff(&format!("{base}...HEAD")).await?;
-        // A branch with no worktree need not be the one that is checked out.
-        if let Some(branch) = lane.branch.as_ref().filter(|_| lane.worktrees.is_empty())
+        // Outside the lane's worktree, its branch need not be the one that is checked out.
+        if let Some(branch) =
+            lane.branch.as_ref().filter(|_| !lane.works_in(project, &self.git.top))
             && let Some(tip) = self.git.commit(&format!("refs/heads/{branch}")).await?
         {
             entries.extend(self.git.diff(&format!("{base}...{tip}")).await?);

@@ -108,7 +108,7 @@ pub async fn plan_docs_update(
     let lane = lanes.select_unless_none(project, given(&options.session_id), &mut warnings)?;
     let lane = lane.map(|(lane, _)| lane);
     let site = match lane {
-        Some(lane) => Some(lane.site(host, project).await?),
+        Some(lane) => Some(lanes.site(host, project, lane).await?),
         None => None,
     };
     let project = site.as_deref().unwrap_or(project);

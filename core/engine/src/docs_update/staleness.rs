@@ -11,10 +11,12 @@ use vibecompass_format::markdown::{Markdown, escape, inline};
 use vibecompass_format::memory::Memory;
 
 use super::{Scene, affected};
+use crate::git::{self, Checkout};
 use crate::lane::Lane;
 use crate::memory::{Scan, Scope};
 use crate::project::places::Repos;
-use crate::{Error, FsPath, Host, Result, clock, git};
+use crate::project::worktrees::Worktree;
+use crate::{Error, FsPath, Host, Result, clock};
 
 #[derive(Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -65,7 +67,7 @@ struct LaneOverlap {
 /// The memory as a checkout other than the lane's has it.
 struct Elsewhere<'a> {
     root: FsPath,
-    /// `None` for the main checkout.
+    /// The open lane whose worktree it is.
     lane: Option<&'a Lane>,
     memory: Memory,
 }
@@ -93,18 +95,25 @@ impl Scene<'_> {
 
     /// The main checkout comes first.
     async fn elsewhere(&self, host: &Host, lane: &Lane) -> Result<Vec<Elsewhere<'_>>> {
-        let mut found = Vec::new();
-        if self.project.is_away() {
-            let home = self.project.at_home(host).await?;
+        let (project, mut found) = (self.project, Vec::new());
+        if project.is_away() {
+            let home = project.at_home(host).await?;
             let scope = Scope { trees: &[Kind::Decision, Kind::Session], ..Scope::FACTS };
             let memory = Scan::new(host, &home, scope).check().await?;
             found.push(Elsewhere { root: home.root, lane: None, memory });
         }
-        for other in self.others(lane) {
-            let site = other.site(host, self.project).await?;
-            if site.real_root != self.project.real_root {
-                let memory = Scan::new(host, &site, Scope::DECISIONS).check().await?;
-                found.push(Elsewhere { root: site.root.clone(), lane: Some(other), memory });
+        let Some(git) = &project.git else { return Ok(found) };
+        for top in git.others(host).await?.iter().filter(|top| **top != git.main) {
+            let Some(checkout) = Checkout::at(host, top).await? else { continue };
+            let site = Box::pin(project.seen_from(host, vec![Worktree::sound(checkout)])).await?;
+            if site.real_root == project.real_root {
+                continue;
+            }
+            let memory = Scan::new(host, &site, Scope::DECISIONS).check().await?;
+            let other = self.others(lane).find(|other| other.works_in(project, top));
+            // An old worktree's unmerged decisions are no news.
+            if other.is_some() || memory.of_kind(Kind::Decision).any(|log| is_later(log, lane)) {
+                found.push(Elsewhere { root: site.root, lane: other, memory });
             }
         }
         Ok(found)
@@ -191,21 +200,19 @@ impl Scene<'_> {
         elsewhere: &[Elsewhere<'_>],
         found: &mut Staleness,
     ) -> Result<()> {
-        let Some(started_ms) = lane.started_at.as_deref().and_then(clock::epoch_ms) else {
+        if opened_ms(lane).is_none() {
             found
                 .not_evaluated
                 .push("newer session notes: the lane's started_at is not a time".into());
             return Ok(());
-        };
-        // `started_at` is cut to the second, so without more the whole second counts as before.
-        let opened_ms = started_ms.saturating_add(lane.opened_after_ms.unwrap_or(1000)) as f64;
-        let is_later = |note: &Document| note.modified_ms.is_some_and(|time| time > opened_ms);
+        }
         let memories = elsewhere.iter().map(|place| (&place.root, &place.memory));
         // A checkout writes old notes afresh, so one is new only if it is so wherever it is.
         let mut notes: HashMap<&str, Option<FsPath>> = HashMap::new();
         for (root, memory) in memories.chain([(&self.project.root, self.memory)]) {
             for note in memory.of_kind(Kind::Session) {
-                let is_new = is_later(note) && notes.get(&*note.path).is_none_or(Option::is_some);
+                let is_new =
+                    is_later(note, lane) && notes.get(&*note.path).is_none_or(Option::is_some);
                 notes.insert(&note.path, is_new.then(|| root.join(&note.path)));
             }
         }
@@ -256,6 +263,16 @@ impl Scene<'_> {
             }
         }
     }
+}
+
+fn opened_ms(lane: &Lane) -> Option<f64> {
+    // `started_at` is cut to the second, so without more the whole second counts as before.
+    let started_ms = clock::epoch_ms(lane.started_at.as_deref()?)?;
+    Some(started_ms.saturating_add(lane.opened_after_ms.unwrap_or(1000)) as f64)
+}
+
+fn is_later(file: &Document, lane: &Lane) -> bool {
+    file.modified_ms.zip(opened_ms(lane)).is_some_and(|(written, opened)| written > opened)
 }
 
 /// How a note touches the lane's scope.

@@ -45,11 +45,10 @@ impl StatusEntry {
 
 impl Git<'_> {
     pub async fn status(&self, extent: Status) -> Result<Vec<StatusEntry>> {
-        let ignored = match extent {
-            Status::Untracked => "--ignored=no",
-            Status::AlsoIgnored => "--ignored=matching",
-        };
-        let args = ["status", "--porcelain", "-z", "--untracked-files=all", "--renames", ignored];
+        let mut args = vec!["status", "--porcelain", "-z", "--untracked-files=all", "--renames"];
+        if let Status::AlsoIgnored = extent {
+            args.extend(["--ignored=matching", "--ignore-submodules=none"]);
+        }
         let output = self.run(&args).await?;
         let mut fields = fields(&output);
         let entries = std::iter::from_fn(|| {

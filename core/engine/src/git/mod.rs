@@ -64,6 +64,10 @@ impl<'h> Git<'h> {
         self.ask(&["merge-base", one, other]).await
     }
 
+    pub async fn is_in_head(&self, commit: &str) -> Result<bool> {
+        Ok(self.merge_base(commit, "HEAD").await?.as_deref() == Some(commit))
+    }
+
     async fn exchange(&self, args: &[&str], input: String) -> Result<Option<Vec<u8>>> {
         let place = self.git_dir.iter().flat_map(|git_dir| {
             [format!("--git-dir={git_dir}"), format!("--work-tree={}", self.top)]

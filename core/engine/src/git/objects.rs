@@ -25,6 +25,15 @@ impl Git<'_> {
         Ok(fields(&self.run(&args).await?).filter_map(read).collect())
     }
 
+    /// The paths of the submodules that are checked out.
+    pub async fn submodules(&self) -> Result<Vec<String>> {
+        let index = self.run(&["ls-files", "--stage", "-z"]).await?;
+        let links = fields(&index).filter_map(|field| {
+            Some(field.strip_prefix("160000 ")?.split_once('\t')?.1.to_owned())
+        });
+        Ok(self.host.existing(links, |path| self.top.join(path).join(".git")).await?)
+    }
+
     /// The text of each object, named by its id or as `commit:path`. `None` if there is none.
     pub async fn texts(&self, names: &[String]) -> Result<Vec<Option<String>>> {
         if names.is_empty() {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use vibecompass_format::document::Kind;
 use vibecompass_format::note::NoteName;
 use vibecompass_format::session_block::SessionBlock;
 
@@ -97,6 +98,7 @@ pub async fn close_session(
         };
         let lane = closing.lane.take();
         let lane_id = lane.as_ref().map(|lane| lane.id.as_str());
+        space.warnings.extend(lane.iter().flat_map(|lane| lane.lost_worktrees(project)));
         let scene =
             Scene { project, memory: &space.memory, lanes: &space.lanes, lane: lane.as_ref() };
         let plan = Box::pin(scene.plan(host, &[])).await?;
@@ -110,7 +112,7 @@ pub async fn close_session(
             worked_on.or_else(|| lane.as_ref()?.working_on.clone()).ok_or_else(|| {
                 Error::input("nothing says what was worked on").hint("Pass --worked-on.")
             })?;
-        let note = NoteText {
+        let mut note = NoteText {
             date: &closing.date,
             number: closing.number,
             title,
@@ -122,6 +124,9 @@ pub async fn close_session(
             blockers: &options.blockers,
             next_steps: &options.next_steps,
         };
+        if let Some(at) = at {
+            step_over_taken_number(&mut space, at, &mut note)?;
+        }
         let note_path = note.path(lane_id.unwrap_or_default());
         let archive = free_archive(
             host,
@@ -198,6 +203,7 @@ pub async fn abandon_session(
             next_session_should: "Read the latest session note.".into(),
             ..space.shown.clone()
         };
+        space.is_lane_elsewhere = lane.has_worktree() && space.shown.lane_id() != Some(&lane.id);
         let block = leave(&mut space, Some(at), idle);
         let report =
             Abandoned { session_id: lane.id.clone(), remains: Remains::in_archive(&archive) };
@@ -208,6 +214,24 @@ pub async fn abandon_session(
         Ok(outcome)
     })
     .await
+}
+
+/// A pull may have brought another clone's note of the lane's number.
+fn step_over_taken_number(space: &mut Workspace, at: usize, note: &mut NoteText) -> Result<()> {
+    let lane = &space.lanes.open[at].lane;
+    let own = [Some(note.path(&lane.id)), lane.closing_note.clone()];
+    let is_rival = |path: &&String| {
+        NoteName::parse(path)
+            .is_some_and(|name| (name.date, name.number) == (note.date, note.number))
+            && !own.iter().flatten().any(|own| own == *path)
+    };
+    let rival = space.memory.of_kind(Kind::Session).map(|file| &file.path).find(is_rival);
+    let Some(rival) = rival.cloned() else { return Ok(()) };
+    note.number = space.highest_session(note.date) + 1;
+    space
+        .warnings
+        .push(format!("{rival} has the lane's number, so this is session {}", note.number));
+    space.lanes.open[at].set(&["session_number"], note.number.into())
 }
 
 /// An interrupted close may have left a note under another title. It goes with the lane.

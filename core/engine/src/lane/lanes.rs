@@ -160,9 +160,17 @@ impl Lanes {
             (None, Err(error)) => return Err(error.clone()),
             (None, Ok(Some(marker))) => (&*marker.lane_id, SelectionSource::Marker),
             (None, Ok(None)) => {
-                return Ok(
-                    resident.or((self.open.len() == 1).then_some((0, SelectionSource::SingleLane)))
-                );
+                let ([only], None) = (&self.open[..], resident) else { return Ok(resident) };
+                if project.is_away()
+                    && !only.lane.has_worktree()
+                    && only.folder.is_within(&project.home)
+                {
+                    warnings.push(format!(
+                        "lane {} was opened in the main checkout; if it is not yours, open one here",
+                        only.lane.id
+                    ));
+                }
+                return Ok(Some((0, SelectionSource::SingleLane)));
             }
         };
         match (self.open.iter().position(|open| open.lane.id == id), named, &project.marker) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use vibecompass_format::decision::{self, index::Indexed};
+use vibecompass_format::decision;
 use vibecompass_format::lineage::reference;
 use vibecompass_format::markdown::escape;
 use vibecompass_format::memory::Memory;
@@ -124,18 +124,22 @@ pub(super) fn decisions_made(
             .min_by_key(|entry| entry.id != id)
             .or_else(|| log.iter().find(|entry| entry.id == id))
     };
-    let is_typed = |entry: &Indexed| {
+    let is_typed = |(id, title): &(u64, &str)| {
         let opens_with_it =
-            |text: &str| decision::split_id(text).is_some_and(|(id, _)| id == entry.id);
+            |text: &str| decision::split_id(text).is_some_and(|(first, _)| first == *id);
         typed.iter().any(|text| {
-            reference::ids(text).contains(&entry.id)
-                && (opens_with_it(text) || text.contains(entry.title))
+            reference::ids(text).contains(id) && (opens_with_it(text) || text.contains(title))
         })
     };
-    let recorded =
-        lane.into_iter().flat_map(|lane| lane.decisions.iter().filter_map(|line| find(lane, line)));
-    let others = recorded
-        .filter(|entry| !is_typed(entry))
-        .map(|entry| decision::cite(entry.id, entry.title));
+    let recorded = lane.into_iter().flat_map(|lane| {
+        lane.decisions.iter().filter_map(move |line| match find(lane, line) {
+            Some(entry) => Some((entry.id, entry.title)),
+            // It is on the lane's branch, which is not checked out here.
+            None => decision::split_id(line)
+                .and_then(|(id, rest)| Some((id, rest.strip_prefix(" — ")?))),
+        })
+    });
+    let others =
+        recorded.filter(|entry| !is_typed(entry)).map(|(id, title)| decision::cite(id, title));
     typed.iter().cloned().chain(others).collect()
 }

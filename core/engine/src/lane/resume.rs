@@ -68,7 +68,10 @@ pub struct Resumed {
 pub struct ResumedBinding {
     pub branch: String,
     worktree_container: Option<String>,
-    pub worktrees: IndexMap<String, String>,
+    worktrees: IndexMap<String, String>,
+    /// Those of them that are still there.
+    #[serde(skip)]
+    pub standing: Vec<FsPath>,
 }
 
 #[derive(Default, Deserialize, TS)]
@@ -146,6 +149,7 @@ pub async fn continue_session(
         let (lane, wip_file) = (open.lane.clone(), open.wip.clone());
         space.changes.write(&wip_file, wip)?;
         space.lanes.current = Some(lane.id.clone());
+        space.warnings.extend(lane.lost_worktrees(project));
         space
             .warnings
             .extend(other_lanes.iter().filter_map(|other| overlap::checkout_warning(&lane, other)));
@@ -172,6 +176,12 @@ pub async fn continue_session(
             branch,
             worktree_container: lane.worktree_container.clone(),
             worktrees: lane.worktrees.clone(),
+            standing: project
+                .worktrees
+                .iter()
+                .map(|tree| tree.checkout.top.clone())
+                .filter(|top| lane.works_in(project, top))
+                .collect(),
         };
         let report = Resumed {
             lane: LaneFiles::of(project, &space.lanes, &lane, (&opened_on, number)),

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
-use vibecompass_format::document::Kind;
 use vibecompass_format::js;
-use vibecompass_format::note::{self, NoteName};
+use vibecompass_format::note;
 use vibecompass_format::project::Repo;
 use vibecompass_format::session_block::SessionBlock;
 use vibecompass_format::yaml::{self, Value, without_nulls};
@@ -230,16 +229,8 @@ async fn next_number(host: &Host, space: &Workspace<'_>, date: &str) -> u64 {
         None => Vec::new(),
     };
     let closed = archives.iter().filter_map(|name| note::split_date_and_number(name));
-    let notes = space
-        .memory
-        .of_kind(Kind::Session)
-        .filter_map(|note| NoteName::parse(&note.path))
-        .map(|name| (name.date, name.number));
-    let same_day = notes
-        .chain(space.lanes.iter().filter_map(Lane::opened))
-        .chain(closed.map(|(date, number, _)| (date, number)))
-        .filter(|(other, _)| *other == date);
-    same_day.map(|(_, number)| number).max().unwrap_or_default() + 1
+    let same_day = closed.filter(|(other, ..)| *other == date).map(|(_, number, _)| number);
+    same_day.fold(space.highest_session(date), u64::max) + 1
 }
 
 /// The keys of each part in turn, less those that are null.

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 use ts_rs::TS;
+use vibecompass_format::document::Kind;
 use vibecompass_format::memory::Memory;
+use vibecompass_format::note::NoteName;
 use vibecompass_format::project::ProjectFile;
 use vibecompass_format::session_block::SessionBlock;
 use vibecompass_format::text;
@@ -44,7 +46,7 @@ pub(super) struct Workspace<'p> {
     /// Shown in this checkout in place of the current lane, which is worked on elsewhere.
     pub own_block: Option<SessionBlock>,
     /// Whether the current lane has another checkout's `CLAUDE.md`, so that this one must not change.
-    is_lane_elsewhere: bool,
+    pub is_lane_elsewhere: bool,
     agent_files: AgentFiles<'p>,
     block_file: File,
 }
@@ -90,6 +92,16 @@ impl<'p> Workspace<'p> {
             agent_files,
             block_file,
         })
+    }
+
+    /// The highest session number of a day, among the notes and the open lanes.
+    pub fn highest_session(&self, date: &str) -> u64 {
+        let notes =
+            self.memory.of_kind(Kind::Session).filter_map(|note| NoteName::parse(&note.path));
+        let all = notes
+            .map(|name| (name.date, name.number))
+            .chain(self.lanes.iter().filter_map(Lane::opened));
+        all.filter(|(other, _)| *other == date).map(|(_, number)| number).max().unwrap_or_default()
     }
 
     /// The block for the current lane, or `idle` if there is none.

@@ -81,7 +81,7 @@ impl Marker {
         }
         let message =
             format!("{path} points to {}, where no open lane has this marker", marker.root);
-        Err(Error::new(ErrorKind::Untrusted, message).hint("Delete the marker, or pass --root."))
+        Err(Error::new(ErrorKind::Untrusted, message).hint("If the project was moved, run `vibecompass continue-session` in it. Else delete the marker, or pass --root."))
     }
 
     fn parse(file: &File) -> Result<Self> {

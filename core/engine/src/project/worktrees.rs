@@ -138,6 +138,21 @@ impl Project {
         Ok(project)
     }
 
+    /// With no worktree standing in, unless the main checkout has no root.
+    pub async fn in_main_checkouts(&self, host: &Host) -> Result<Self> {
+        let main = match self.git.as_ref().filter(|_| self.is_away()) {
+            Some(git) => Checkout::at(host, &git.main).await?,
+            None => return Ok(Self { worktrees: Vec::new(), ..self.clone() }),
+        };
+        match main {
+            Some(main) if host.exists(self.shared_path(project::PATH)).await? => Ok(Self {
+                worktrees: Vec::new(),
+                ..self.with_root(host, self.home.clone(), &main).await?
+            }),
+            _ => Ok(self.clone()),
+        }
+    }
+
     async fn with_root(&self, host: &Host, root: FsPath, git: &Checkout) -> Result<Self> {
         let tooling_root = host.inspect_one(&self.tooling_root).await?.real;
         let inner = self.git.as_ref().and_then(|own| tooling_root.below(&own.top));

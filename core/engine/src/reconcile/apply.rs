@@ -7,17 +7,17 @@ use vibecompass_format::merge::citation;
 use vibecompass_format::merge::renumbering::Move;
 
 use super::desk::Desk;
-use super::sides::UnfinishedRebase;
-use super::{Context, Reconciled, UNFINISHED_REBASE};
+use super::record::Record;
+use super::{Context, Reconciled};
 use crate::lane::{HANDOFF, Lanes, WIP};
-use crate::store::{ChangeSet, File, Lock, json_file};
+use crate::store::{ChangeSet, File, Lock};
 use crate::{Result, git};
 
 /// What changes outside git's sight.
 pub struct Extras<'a> {
     pub moves: &'a [Move],
     pub lanes: &'a mut Lanes,
-    pub unfinished: Option<UnfinishedRebase>,
+    pub record: Record,
 }
 
 pub async fn write(
@@ -95,7 +95,13 @@ async fn follow(context: &Context<'_>, lock: &Lock<'_>, extras: Extras<'_>) -> R
             changes.write(&file, lines.collect())?;
         }
     }
-    let [record] = project.boundary.read(host, [project.path(UNFINISHED_REBASE)]).await?;
-    changes.put_over(&record, extras.unfinished.as_ref().map(json_file));
+    if extras.record != context.record {
+        extras.record.save(project, &mut changes);
+    }
+    let issued =
+        extras.moves.iter().filter(|moved| moved.item.number.date.is_none()).map(|moved| moved.to);
+    if let Some(highest) = issued.max() {
+        context.ledger.clone().save(host, project, highest, &mut changes).await?;
+    }
     lock.commit(host, changes).await.map(drop)
 }

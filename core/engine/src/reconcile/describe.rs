@@ -56,23 +56,20 @@ impl Desk {
                 None if is_ours && is_in_conflict => leave(
                     None,
                     Reason::Conflict,
-                    "git could not merge it; settle it, then `git add` or `git rm` it".into(),
+                    "git could not merge it; move what only it holds, or keep it, then `git rm` or `git add` it".into(),
                 ),
                 _ if is_in_conflict => report.other_conflicts.push(path.clone()),
                 _ => {}
             }
             report.resolved.extend(sheet.is_resolved.then(|| path.clone()));
             report.changed.extend(is_changed.then(|| path.clone()));
-            let can_stage = match sheet.state {
-                State::Clean => is_changed && !is_in_conflict,
-                State::Unmerged => sheet.is_resolved,
-                State::Edited | State::Untracked => false,
-            };
-            report.staged.extend(can_stage.then(|| path.clone()));
-            if *path != sheet.origin && !self.sheets.contains_key(&sheet.origin) {
-                report.changed.push(sheet.origin.clone());
-                report.staged.extend(can_stage.then(|| sheet.origin.clone()));
-            }
+            report.staged.extend(
+                (sheet.can_stage() && (is_changed || sheet.is_resolved)).then(|| path.clone()),
+            );
+        }
+        for sheet in self.vacated() {
+            report.changed.push(sheet.origin.clone());
+            report.staged.extend(sheet.can_stage().then(|| sheet.origin.clone()));
         }
         self.describe_duplicates(context, causes, report);
     }
@@ -90,12 +87,17 @@ impl Desk {
                 continue;
             }
             let cause = causes.get(&first.number).unwrap_or(&"history does not show two sides");
-            report.unresolved.push(Unresolved {
-                message: format!(
-                    "{} is also used in {}, and {cause}. Give one of them a free number",
-                    first.number,
-                    context.path_of(&first.path)
+            let (number, other) = (&first.number, context.path_of(&first.path));
+            let message = match first.reads_as(&run[1]) {
+                true => {
+                    format!("{number} stands in {other} too, with the same text. Keep one of them")
+                }
+                false => format!(
+                    "{number} is also used in {other}, and {cause}. Give one of them a free number"
                 ),
+            };
+            report.unresolved.push(Unresolved {
+                message,
                 line: Some(run[1].line as usize),
                 path,
                 reason: Reason::DuplicateNumber,

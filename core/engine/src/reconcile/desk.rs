@@ -18,6 +18,8 @@ use crate::git::Status;
 pub struct Desk {
     /// By the path that each will have, from the top level.
     pub sheets: BTreeMap<String, Sheet>,
+    /// Notes that the other side had renumbered already, so that the tree held them twice.
+    doubles: Vec<Sheet>,
     /// What `git status` says of each path that is not clean.
     states: HashMap<String, State>,
 }
@@ -34,7 +36,8 @@ impl Desk {
             };
             (entry.path, state)
         });
-        let mut desk = Self { sheets: BTreeMap::new(), states: states.collect() };
+        let mut desk =
+            Self { sheets: BTreeMap::new(), doubles: Vec::new(), states: states.collect() };
         let memory = context.memory.documents.iter().filter(|file| {
             let has_markers =
                 file.errors.iter().any(|error| error.diagnostic.code == Code::ConflictMarker);
@@ -91,13 +94,19 @@ impl Desk {
         self.states.values().any(|state| *state == State::Unmerged)
     }
 
-    pub fn disputed(&self) -> impl Iterator<Item = &String> {
-        self.sheets.iter().filter(|(_, sheet)| sheet.conflict.is_some()).map(|(path, _)| path)
+    /// A note goes under its new name only if that is free or holds the same text.
+    pub fn put(&mut self, path: String, sheet: Sheet) {
+        match self.sheets.get(&path) {
+            Some(there) if there.text.lines().eq(sheet.text.lines()) => self.doubles.push(sheet),
+            Some(_) => drop(self.sheets.insert(sheet.origin.clone(), sheet)),
+            None => drop(self.sheets.insert(path, sheet)),
+        }
     }
 
     /// What both halves of a conflict have counts once.
     pub fn catalog(&self, context: &Context) -> Catalog {
-        let items = self.sheets.iter().flat_map(|(path, sheet)| {
+        let present = self.sheets.iter().filter(|(_, sheet)| !sheet.file.is_missing());
+        let items = present.flat_map(|(path, sheet)| {
             let in_file =
                 |text: &String| Numbered::in_file(context.in_root(path).unwrap_or_default(), text);
             let Some((conflict, _)) = &sheet.conflict else { return in_file(&sheet.text) };
@@ -133,7 +142,10 @@ impl Desk {
 
     /// The paths that notes have left.
     pub fn vacated(&self) -> impl Iterator<Item = &Sheet> {
-        self.sheets.values().filter(|sheet| !self.sheets.contains_key(&sheet.origin))
+        self.sheets
+            .values()
+            .chain(&self.doubles)
+            .filter(|sheet| !self.sheets.contains_key(&sheet.origin))
     }
 }
 

@@ -6,6 +6,7 @@ use vibecompass_format::merge::numbered::Numbered;
 
 use super::Context;
 use super::desk::Desk;
+use super::meeting::Meeting;
 use super::sides::Sides;
 use crate::Result;
 use crate::git::Git;
@@ -49,7 +50,8 @@ pub async fn origin(
     }
     let [earlier, later] =
         if *meeting == other { lines.each_ref() } else { [&lines[1], &lines[0]] };
-    let replayed = rebases(git).await?.into_iter().find(|(onto, tip)| {
+    let rebases = Meeting::past(git).await?.into_iter().filter(|(meeting, _)| meeting.is_rebase);
+    let replayed = rebases.map(|(meeting, tip)| (meeting.theirs, tip)).find(|(onto, tip)| {
         earlier.all.contains(onto) && !later.all.contains(onto) && later.all.contains(tip)
     });
     let (onto, tip) = replayed.unwrap_or((first, meeting.clone()));
@@ -82,23 +84,4 @@ impl Descendants {
             [commit].into_iter().chain(later.lines()).map(str::to_owned).collect();
         Ok(Self { all: in_order.iter().cloned().collect(), in_order })
     }
-}
-
-/// Where each rebase in this checkout began and ended, the latest first. Only the reflog knows
-/// which commits were replayed together.
-async fn rebases(git: &Git<'_>) -> Result<Vec<(String, String)>> {
-    let reflog = git
-        .run(&["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"])
-        .await?;
-    let (mut rebases, mut tip) = (Vec::new(), None);
-    for (commit, action) in
-        reflog.lines().filter_map(|line| line.split_once(':')?.0.split_once(' '))
-    {
-        if action.ends_with("(finish)") {
-            tip = Some(commit.to_owned());
-        } else if action.ends_with("(start)") {
-            rebases.extend(tip.take().map(|tip| (commit.to_owned(), tip)));
-        }
-    }
-    Ok(rebases)
 }

@@ -4,6 +4,9 @@ mod apply;
 mod describe;
 mod desk;
 mod history;
+mod meeting;
+mod neighbours;
+mod record;
 mod resolve;
 mod round;
 mod sheet;
@@ -19,6 +22,8 @@ use vibecompass_format::merge::numbered::{self, Catalog};
 use vibecompass_format::merge::renumbering::Move;
 
 use self::desk::Desk;
+use self::meeting::Meeting;
+use self::record::Record;
 pub use self::sides::Operation;
 use self::sides::Sides;
 use crate::decision::Ledger;
@@ -28,9 +33,6 @@ use crate::memory::{Scan, Scope};
 use crate::store::{Backup, Lock, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
 
-/// Names a rebase whose later commits may still cite old numbers.
-pub const UNFINISHED_REBASE: &str = "state/reconcile-rebase.json";
-
 /// Paths are from the top level of the checkout.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,6 +41,8 @@ pub struct Reconciled {
     /// What git is in the middle of.
     pub operation: Option<Operation>,
     pub renumbered: Vec<Renumbered>,
+    /// Renumbered earlier or elsewhere, so that only citations are left to follow.
+    pub followed: Vec<Renumbered>,
     /// The files whose conflicts are gone.
     pub resolved: Vec<String>,
     /// Every file that is written, renamed or removed.
@@ -48,7 +52,7 @@ pub struct Reconciled {
     pub unresolved: Vec<Unresolved>,
     /// Files outside the memory that are in conflict too.
     pub other_conflicts: Vec<String>,
-    /// Whether it must be run once more, after the rebase's last commit.
+    /// Whether it must be run once more, when git has applied the rest.
     pub run_again: bool,
     pub backups: Vec<Backup>,
     pub warnings: Vec<String>,
@@ -90,6 +94,7 @@ struct Context<'a> {
     prefix: String,
     memory: Memory,
     ledger: Ledger,
+    record: Record,
 }
 
 pub async fn reconcile(host: &Host, project: &Project, dry_run: bool) -> Result<Reconciled> {
@@ -114,24 +119,36 @@ pub fn is_needed(memory: &Memory) -> bool {
             .all(|number| notes.insert(number))
 }
 
+/// Whether a run during a rebase, or under `--autostash`, asked for one more.
+pub async fn is_pending(host: &Host, project: &Project) -> Result<bool> {
+    Ok(Record::load(host, project).await?.is_pending)
+}
+
 /// With no lock it is a dry run.
 async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<Reconciled> {
     let context = Context::load(host, project).await?;
     let mut lanes = Lanes::load_records(host, project).await?;
     let mut desk = Desk::load(&context).await?;
-    let stopped = sides::stopped(&context, &desk).await?;
+    let latest = Sides::latest(&context, &desk).await?;
     let mut report = Reconciled {
         dry_run: lock.is_none(),
-        operation: stopped.as_ref().and_then(|sides| sides.operation),
+        operation: latest.as_ref().and_then(|sides| sides.operation),
         warnings: context.ledger.warnings.clone(),
         ..Reconciled::default()
     };
 
     let mut moves: Vec<Move> = Vec::new();
-    if let Some(sides) = &stopped {
-        moves.extend(Box::pin(round::run(&context, &lanes, &mut desk, sides)).await?);
+    let mut record = context.record.clone();
+    record.is_pending = false;
+    if let Some(sides) = latest {
+        moves = Box::pin(round::run(&context, &lanes, &mut desk, &sides)).await?;
+        for earlier in sides.below_dropped_merges(&context).await? {
+            moves.extend(Box::pin(round::run(&context, &lanes, &mut desk, &earlier)).await?);
+        }
+        if sides.meeting.is_some() && !moves.is_empty() {
+            (record.meeting, record.is_pending) = (sides.meeting, sides.has_more_to_come);
+        }
     }
-    let unfinished = stopped.and_then(Sides::unfinished).filter(|_| !moves.is_empty());
     // The numbers that are still used twice came together in some earlier commit.
     let (mut tried, mut causes) = (HashSet::new(), HashMap::new());
     while let Some(pair) = untried_duplicate(&desk.catalog(&context), &mut tried) {
@@ -142,14 +159,28 @@ async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<
             Err(cause) => drop(causes.insert(pair[0].number.clone(), cause)),
         }
     }
+    let mut seen = HashSet::new();
+    moves.retain(|moved| seen.insert((moved.item.number.clone(), moved.to)));
+
     resolve::conflicts(&context, &mut desk, &moves).await?;
 
-    moves.retain(|moved| moved.is_new);
-    report.run_again = unfinished.is_some();
-    report.renumbered = moves.iter().map(|moved| Renumbered::of(&context, moved)).collect();
+    record.note(&moves);
+    report.run_again = record.is_pending;
     desk.describe(&context, &causes, &mut report);
+    let listed = |is_new: bool| {
+        moves
+            .iter()
+            .filter(move |moved| moved.is_new == is_new)
+            .map(|moved| Renumbered::of(&context, moved))
+    };
+    report.renumbered = listed(true).collect();
+    if !report.changed.is_empty()
+        || lanes.iter().any(|lane| moves.iter().any(|moved| lane.has_old_number_of(moved)))
+    {
+        report.followed = listed(false).collect();
+    }
     if let Some(lock) = lock {
-        let extras = apply::Extras { moves: &moves, lanes: &mut lanes, unfinished };
+        let extras = apply::Extras { moves: &moves, lanes: &mut lanes, record };
         Box::pin(apply::write(&context, lock, &desk, extras, &mut report)).await?;
     }
     Ok(report)
@@ -185,7 +216,12 @@ impl<'a> Context<'a> {
             prefix,
             memory,
             ledger: Ledger::load(host, project).await?,
+            record: Record::load(host, project).await?,
         })
+    }
+
+    fn has_reconciled(&self, meeting: &Meeting) -> bool {
+        self.record.meeting.as_ref().is_some_and(|last| last.has_sides_of(meeting))
     }
 
     fn in_root<'p>(&self, path: &'p str) -> Option<&'p str> {

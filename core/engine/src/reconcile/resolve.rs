@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use vibecompass_format::decision::index;
+use vibecompass_format::decision::index::{self, Index, Indexed};
 use vibecompass_format::document::Kind;
 use vibecompass_format::managed_block;
 use vibecompass_format::merge::authorship::cites_any;
@@ -63,6 +63,17 @@ pub async fn conflicts(context: &Context<'_>, desk: &mut Desk, moves: &[Move]) -
             sheet.settle(merged.text);
         } else if (is_log || sheet.needs_backup) && !conflict.base.is_empty() {
             sheet.text = merged.text;
+        }
+    }
+    if let Some(sheet) = desk.sheets.get_mut(&context.path_of(index::PATH)) {
+        for Move { item, to, .. } in moves.iter().filter(|moved| moved.item.number.date.is_none()) {
+            let entry = Indexed { id: *to, title: &item.title, path: &item.path };
+            if let Some(text) = Index::parse(&sheet.text)
+                .ok()
+                .and_then(|index| index.with_row_beside(item.number.value, &entry))
+            {
+                sheet.text = text;
+            }
         }
     }
     Ok(())

@@ -11,7 +11,8 @@ use vibecompass_format::merge::renumbering::{Catalogs, Move, Renumbering};
 use super::Context;
 use super::desk::{self, Desk};
 use super::sheet::Sheet;
-use super::sides::{self, Relation, Sides};
+use super::sides::{Relation, Sides};
+use super::{meeting, neighbours};
 use crate::decision::free_id;
 use crate::git::{self, Blob};
 use crate::lane::Lanes;
@@ -37,13 +38,10 @@ pub async fn run(
         },
         merged: desk.catalog(context),
         published: Vec::new(),
-        disputed: desk
-            .disputed()
-            .filter_map(|path| Some(context.in_root(path)?.to_owned()))
-            .collect(),
+        is_rerun: sides.meeting.as_ref().is_none_or(|meeting| context.has_reconciled(meeting)),
         is_stacked: matches!(sides.relation, Relation::Stacked),
     };
-    if catalogs.contests().next().is_some() {
+    if catalogs.contests().next().is_some() || catalogs.has_twins() {
         for commit in published(context).await? {
             catalogs.published.push(catalog_at(context, &commit).await?);
         }
@@ -55,8 +53,14 @@ pub async fn run(
     };
 
     let mut given: HashMap<Option<String>, u64> = HashMap::new();
-    let plan = Renumbering::plan(&catalogs, |like: &Number| {
+    let plan = Renumbering::plan(&catalogs, |item: &Numbered| {
+        let like = &item.number;
         let all = catalogs.sides.iter().chain([&catalogs.merged, &to_come]);
+        let is_free = |number: &u64| {
+            given.get(&like.date).unwrap_or(&like.value) < number
+                && all.clone().all(|catalog| catalog.at(&like.with_value(*number)).is_empty())
+        };
+        let reserved = context.record.number_for(item).filter(is_free);
         let highest =
             all.map(|catalog| catalog.highest_like(like)).chain(given.get(&like.date).copied());
         let highest = highest.max().unwrap_or_default();
@@ -68,6 +72,7 @@ pub async fn run(
                 open.map(|(_, number)| number).fold(highest, u64::max) + 1
             }
         };
+        let next = reserved.unwrap_or(next);
         given.insert(like.date.clone(), next);
         Ok::<_, Error>(next)
     })?;
@@ -107,7 +112,7 @@ async fn published(context: &Context<'_>) -> Result<Vec<String>> {
         })
         .collect();
 
-    let own = match sides::of_rebase(context, "head-name").await? {
+    let own = match meeting::of_rebase(context, "head-name").await? {
         Some(name) => name,
         None => format!("refs/heads/{}", git.branch().await?.unwrap_or_default()),
     };
@@ -158,7 +163,8 @@ async fn rewrite(
             .is_some_and(|number| moved.contains(&number));
         (is_moved_note || authorship::cites_any(&sheet.text, &moved)).then(|| path.clone())
     };
-    let paths: Vec<String> = desk.sheets.iter().filter_map(is_concerned).collect();
+    let mut paths: Vec<String> = desk.sheets.iter().filter_map(is_concerned).collect();
+    neighbours::drop_their_files(context, &mut paths).await?;
     let all_versions = versions(context, desk, sides, &paths).await?;
 
     for (path, versions) in paths.into_iter().zip(all_versions) {
@@ -169,8 +175,7 @@ async fn rewrite(
             let note = Numbered::in_file(in_root?, text)
                 .pop()
                 .filter(|item| item.number.date.is_some())?;
-            let to =
-                plan.find(catalogs.owner(&note)?.0, &note.number).filter(|moved| moved.is_new)?.to;
+            let to = plan.find(catalogs.owner(&note)?.0, &note.number)?.to;
             Some(context.path_of(&desk::renamed(&note, to)))
         };
         let new_paths = match &sheet.conflict {
@@ -184,14 +189,11 @@ async fn rewrite(
                 for (text, new_path) in conflict.sides.into_iter().zip(new_paths) {
                     let mut half = sheet.clone();
                     half.settle(text);
-                    desk.sheets.insert(new_path.unwrap_or(path.clone()), half);
+                    desk.put(new_path.unwrap_or(path.clone()), half);
                 }
             }
             (_, [new_path, _]) => {
-                desk.sheets.insert(
-                    new_path.filter(|_| sheet.file.editable().is_ok()).unwrap_or(path),
-                    sheet,
-                );
+                desk.put(new_path.filter(|_| sheet.file.editable().is_ok()).unwrap_or(path), sheet);
             }
         }
     }
@@ -217,9 +219,9 @@ async fn versions(
     paths: &[String],
 ) -> Result<Vec<Versions>> {
     let mut all: Vec<Versions> = paths.iter().map(|_| Versions::default()).collect();
-    let commits = [(Some(0), &sides.first)]
-        .into_iter()
-        .chain(sides.second.iter().map(|commit| (Some(1), commit)))
+    let commits = sides
+        .commits()
+        .map(|(side, commit)| (Some(side), commit))
         .chain(sides.base().map(|commit| (None, commit)));
     for (side, commit) in commits {
         let renames =

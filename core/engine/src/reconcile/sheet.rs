@@ -3,6 +3,7 @@
 use vibecompass_format::markdown::Markdown;
 use vibecompass_format::merge::authorship::{Doubt, Rewriter};
 use vibecompass_format::merge::conflict::{self, Conflict};
+use vibecompass_format::merge::{citation, numbered};
 use vibecompass_format::{js, text};
 
 use super::Context;
@@ -43,30 +44,58 @@ impl Sheet {
         state: State,
         text: String,
     ) -> Result<Self> {
-        let mut conflict = None;
-        if state == State::Unmerged && file.editable().is_ok() {
-            let stages = [1, 2, 3].map(|stage| format!(":{stage}:{origin}"));
-            let stages = context.git.texts(&stages).await?;
-            // Markers that a side itself holds cannot be told from git's.
-            if !stages.iter().flatten().any(|stage| conflict::has_markers(stage)) {
-                conflict = Conflict::read(&text, stages[0].as_deref().unwrap_or_default());
-            }
-        } else if conflict::has_markers(&text) && Markdown::parse(&text).conflict().is_some() {
-            // Markers that were staged or committed. In source code they may be anything.
-            let is_ours = context.in_root(&origin).is_some() || is_agent_file(&origin);
-            conflict = Conflict::read(&text, "").filter(|_| is_ours && file.editable().is_ok());
-        }
-        let conflict = conflict.map(|conflict| (conflict, Vec::new()));
-        Ok(Self {
+        let mut sheet = Self {
             origin,
             file,
             state,
             text,
             doubts: Vec::new(),
-            conflict,
+            conflict: None,
             is_resolved: false,
             needs_backup: false,
-        })
+        };
+        let in_root = context.in_root(&sheet.origin);
+        let is_note = in_root.and_then(numbered::note_number).is_some();
+        let is_ours = in_root.is_some() || is_agent_file(&sheet.origin);
+        let base = match state {
+            _ if sheet.file.editable().is_err() => None,
+            State::Unmerged => {
+                let names = [1, 2, 3].map(|stage| format!(":{stage}:{}", sheet.origin));
+                let stages = context.git.texts(&names).await?;
+                if is_note {
+                    sheet.settle_if_renamed_twice(&stages);
+                }
+                let is_marked = |stage: &String| conflict::has_markers(stage);
+                // Markers that a side itself holds cannot be told from git's. A base has them where
+                // git had to merge two, and is then of no use.
+                (!stages[1..].iter().flatten().any(is_marked))
+                    .then(|| stages[0].clone().filter(|base| !is_marked(base)).unwrap_or_default())
+            }
+            // Markers that were staged or committed. In source code they may be anything.
+            _ => (is_ours
+                && conflict::has_markers(&sheet.text)
+                && Markdown::parse(&sheet.text).conflict().is_some())
+            .then(String::new),
+        };
+        sheet.conflict =
+            base.and_then(|base| Some((Conflict::read(&sheet.text, &base)?, Vec::new())));
+        Ok(sheet)
+    }
+
+    /// Where each side renumbered a note, git drops the old name, and puts both halves under each
+    /// new one. Each gets its own half back.
+    fn settle_if_renamed_twice(&mut self, stages: &[Option<String>]) {
+        let side = match stages {
+            [Some(_), None, None] => return self.is_resolved = self.file.is_missing(),
+            [None, Some(_), None] => 0,
+            [None, None, Some(_)] => 1,
+            _ => return,
+        };
+        if let Some(Conflict { sides, .. }) = Conflict::read(&self.text, "")
+            && citation::masked(&sides[0]) == citation::masked(&sides[1])
+        {
+            self.settle(sides[side].clone());
+        }
     }
 
     /// `path` is the one that it will have.
@@ -74,6 +103,14 @@ impl Sheet {
         let before = self.file.text().ok().flatten();
         path != self.origin
             || (!self.text.is_empty() && before.is_some_and(|before| before != self.text))
+    }
+
+    pub fn can_stage(&self) -> bool {
+        match self.state {
+            State::Clean => self.conflict.is_none(),
+            State::Unmerged => self.is_resolved,
+            State::Edited | State::Untracked => false,
+        }
     }
 
     /// Ends its conflict with this text.

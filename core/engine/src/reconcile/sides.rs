@@ -1,10 +1,11 @@
-//! The two sides of the merge, rebase or cherry-pick that git has stopped in.
+//! The two sides whose numbers may clash, as the commits that hold them.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::Context;
 use super::desk::Desk;
-use super::{Context, UNFINISHED_REBASE};
-use crate::{Error, Result, git};
+use super::meeting::Meeting;
+use crate::Result;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,9 +22,11 @@ pub struct Sides {
     /// With none, the other side is whatever is not committed.
     pub second: Vec<String>,
     pub relation: Relation,
+    /// What git is in the middle of.
     pub operation: Option<Operation>,
-    /// The last commit of a rebase that has more to replay.
-    last_to_come: Option<String>,
+    pub meeting: Option<Meeting>,
+    /// Whether git will apply more commits, or a stash.
+    pub has_more_to_come: bool,
 }
 
 pub enum Relation {
@@ -33,16 +36,42 @@ pub enum Relation {
     Stacked,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct UnfinishedRebase {
-    onto: String,
-    original: String,
-}
-
 impl Sides {
+    /// What git has stopped in, else the last merge or rebase if that is yet to be reconciled.
+    pub async fn latest(context: &Context<'_>, desk: &Desk) -> Result<Option<Self>> {
+        let git = &context.git;
+        let Some(head) = git.commit("HEAD").await? else { return Ok(None) };
+        if let Some(meeting) = Meeting::in_progress(context, &head).await? {
+            return Self::stopped(context, meeting).await.map(Some);
+        }
+        if let Some(picked) = git.commit("CHERRY_PICK_HEAD").await? {
+            let parent = git.commit(&format!("{picked}^")).await?;
+            let sides =
+                Self::forked(context, head, [picked].into_iter().chain(parent).collect()).await?;
+            return Ok(Some(Self { operation: Some(Operation::CherryPick), ..sides }));
+        }
+        // A squash and a stash leave conflicts, but no note of where they came from.
+        if desk.has_unmerged() {
+            return Ok(Some(Self::stacked(head, None)));
+        }
+        if let Some(pending) = context.record.meeting.as_ref().filter(|_| context.record.is_pending)
+            && pending.went_through(git).await?
+        {
+            return Self::of(context, pending.clone()).await.map(Some);
+        }
+        match Meeting::past(git).await?.into_iter().next() {
+            Some((last, outcome))
+                if !context.has_reconciled(&last) && git.is_in_head(&outcome).await? =>
+            {
+                Self::of(context, last).await.map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     pub async fn forked(context: &Context<'_>, first: String, second: Vec<String>) -> Result<Self> {
         let relation = Relation::Forked(context.git.merge_base(&first, &second[0]).await?);
-        Ok(Self { first, second, relation, operation: None, last_to_come: None })
+        Ok(Self { second, relation, ..Self::stacked(first, None) })
     }
 
     pub fn stacked(first: String, second: Option<String>) -> Self {
@@ -51,8 +80,58 @@ impl Sides {
             second: Vec::from_iter(second),
             relation: Relation::Stacked,
             operation: None,
-            last_to_come: None,
+            meeting: None,
+            has_more_to_come: false,
         }
+    }
+
+    async fn of(context: &Context<'_>, meeting: Meeting) -> Result<Self> {
+        let Meeting { ours, theirs, is_rebase, .. } = meeting.clone();
+        let (first, second) = if is_rebase { (theirs, ours) } else { (ours, theirs) };
+        Ok(Self { meeting: Some(meeting), ..Self::forked(context, first, vec![second]).await? })
+    }
+
+    async fn stopped(context: &Context<'_>, meeting: Meeting) -> Result<Self> {
+        let has_stash = meeting.stash.is_some();
+        if !meeting.is_rebase {
+            let sides = Self::of(context, meeting).await?;
+            return Ok(Self {
+                operation: Some(Operation::Merge),
+                has_more_to_come: has_stash,
+                ..sides
+            });
+        }
+        // The replayed side is read from its original commits, where the numbers still mean its own.
+        let current = context.git.commit("REBASE_HEAD").await?;
+        let parent = context.git.commit("REBASE_HEAD^").await?;
+        let last_to_come = (current.as_ref() != Some(&meeting.ours)).then(|| meeting.ours.clone());
+        let has_more_to_come = has_stash || last_to_come.is_some();
+        let second = [current, parent, last_to_come].into_iter().flatten().collect();
+        let sides = Self::forked(context, meeting.theirs.clone(), second).await?;
+        Ok(Self {
+            operation: Some(Operation::Rebase),
+            meeting: Some(meeting),
+            has_more_to_come,
+            ..sides
+        })
+    }
+
+    /// A rebase drops merge commits, and any renumbering in them. So the commits below each such
+    /// merge come back with numbers of their own, as one more side.
+    pub async fn below_dropped_merges(&self, context: &Context<'_>) -> Result<Vec<Self>> {
+        let Some(Meeting { ours, theirs, is_rebase: true, .. }) = &self.meeting else {
+            return Ok(Vec::new());
+        };
+        let listing =
+            context.git.run(&["rev-list", "--parents", &format!("{theirs}..{ours}")]).await?;
+        let commits: Vec<Vec<&str>> =
+            listing.lines().map(|line| line.split(' ').collect()).collect();
+        let merged = commits.iter().filter(|commit| commit.len() > 2).flat_map(|merge| &merge[1..]);
+        let mut all = Vec::new();
+        for tip in merged.filter(|parent| commits.iter().any(|commit| commit[0] == **parent)) {
+            all.push(Self::forked(context, theirs.clone(), vec![tip.to_string()]).await?);
+        }
+        Ok(all)
     }
 
     pub fn base(&self) -> Option<&String> {
@@ -62,80 +141,15 @@ impl Sides {
         }
     }
 
-    pub fn unfinished(self) -> Option<UnfinishedRebase> {
-        Some(UnfinishedRebase { onto: self.first, original: self.last_to_come? })
-    }
-}
-
-/// `None` if git is in the middle of nothing, and no rebase was reconciled only in part.
-pub async fn stopped(context: &Context<'_>, desk: &Desk) -> Result<Option<Sides>> {
-    let git = &context.git;
-    let Some(head) = git.commit("HEAD").await? else { return Ok(None) };
-    let during = |operation, sides: Sides| Some(Sides { operation: Some(operation), ..sides });
-    if let Some(theirs) = git.commit("MERGE_HEAD").await? {
-        return Ok(during(Operation::Merge, Sides::forked(context, head, vec![theirs]).await?));
-    }
-    if let Some(rebase) = rebase_in_progress(context).await? {
-        return Ok(during(Operation::Rebase, rebase.sides(context).await?));
-    }
-    if let Some(picked) = git.commit("CHERRY_PICK_HEAD").await? {
-        let parent = git.commit(&format!("{picked}^")).await?;
-        let sides =
-            Sides::forked(context, head, [picked].into_iter().chain(parent).collect()).await?;
-        return Ok(during(Operation::CherryPick, sides));
-    }
-    // A squash and a stash leave conflicts, but no note of where they came from.
-    if desk.has_unmerged() {
-        return Ok(Some(Sides::stacked(head, None)));
-    }
-    let [file] = context
-        .project
-        .boundary
-        .read(context.host, [context.project.path(UNFINISHED_REBASE)])
-        .await?;
-    let Ok(Some(UnfinishedRebase { onto, original })) = file.json() else { return Ok(None) };
-    for id in [&onto, &original] {
-        if !git::is_object_id(id) || git.commit(id).await?.is_none() {
-            return Ok(None);
-        }
-    }
-    let went_through = git.merge_base(&onto, &head).await?.as_ref() == Some(&onto);
-    if went_through {
-        Sides::forked(context, onto, vec![original]).await.map(Some)
-    } else {
-        Ok(None)
-    }
-}
-
-async fn rebase_in_progress(context: &Context<'_>) -> Result<Option<UnfinishedRebase>> {
-    let commit = async |name| {
-        Ok::<_, Error>(of_rebase(context, name).await?.filter(|id| git::is_object_id(id)))
-    };
-    let ends = commit("onto").await?.zip(commit("orig-head").await?);
-    Ok(ends.map(|(onto, original)| UnfinishedRebase { onto, original }))
-}
-
-/// A fact that git keeps about the rebase in progress, whichever backend runs it.
-pub async fn of_rebase(context: &Context<'_>, name: &str) -> Result<Option<String>> {
-    let files = ["rebase-merge", "rebase-apply"]
-        .map(|backend| context.checkout.git_dir.join(backend).join(name));
-    let contents = context.host.read(files.into()).await?;
-    Ok(contents
-        .iter()
-        .flatten()
-        .next()
-        .map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned()))
-}
-
-impl UnfinishedRebase {
-    /// The replayed side is read from its original commits, where the numbers still mean its own.
-    async fn sides(self, context: &Context<'_>) -> Result<Sides> {
-        let Self { onto, original } = self;
-        let current = context.git.commit("REBASE_HEAD").await?;
-        let parent = context.git.commit("REBASE_HEAD^").await?;
-        let is_last = current.as_ref() == Some(&original);
-        let last_to_come = (!is_last).then_some(original);
-        let second = [current, parent, last_to_come.clone()].into_iter().flatten().collect();
-        Ok(Sides { last_to_come, ..Sides::forked(context, onto, second).await? })
+    /// Each commit that a side's lines may come from, with that side.
+    pub fn commits(&self) -> impl Iterator<Item = (usize, &String)> {
+        let stash = self
+            .meeting
+            .as_ref()
+            .and_then(|meeting| Some((meeting.is_rebase.into(), meeting.stash.as_ref()?)));
+        [(0, &self.first)]
+            .into_iter()
+            .chain(self.second.iter().map(|commit| (1, commit)))
+            .chain(stash)
     }
 }

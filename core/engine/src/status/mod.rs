@@ -112,7 +112,7 @@ pub async fn get_project_status(host: &Host, options: InspectOptions) -> Result<
     let memory = Scan::new(host, project, Scope::FACTS).check().await;
     let needs_reconcile = project.git.is_some()
         && (memory.as_ref().is_ok_and(reconcile::is_needed)
-            || host.exists(project.path(reconcile::UNFINISHED_REBASE)).await?);
+            || reconcile::is_pending(host, project).await?);
     let mut status = Status {
         generated_at: host.now().await?.utc(),
         root_dir: project.root.clone(),

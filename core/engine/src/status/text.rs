@@ -1,5 +1,6 @@
 //! The status report for people.
 
+use indexmap::IndexSet;
 use vibecompass_format::markdown::escape::one_line;
 
 use super::settings::HostedSync;
@@ -125,7 +126,11 @@ fn next_step(command: &str, status: &Status) -> Option<String> {
 
 fn samples(samples: &[Sample], left_out: usize) -> Vec<String> {
     let lines = samples.iter().map(|sample| format!("{}: {}", sample.path, sample.message));
-    lines.chain((left_out > 0).then(|| format!("and {left_out} more"))).collect()
+    // Each entry inside one conflict is an error of its own, with the same words.
+    IndexSet::<String>::from_iter(lines)
+        .into_iter()
+        .chain((left_out > 0).then(|| format!("and {left_out} more")))
+        .collect()
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{domain_of, label, split_id};
 use crate::markdown::{Line, Markdown, escape};
+use crate::merge::citation;
 use crate::merge::conflict::Conflict;
 use crate::{js, text};
 
@@ -132,6 +133,14 @@ impl<'a> Index<'a> {
         self.with_lines(&escape::one_line(group_label), entries.iter().map(|entry| entry.row()))
     }
 
+    /// The file with a row for a renumbered entry, where two sides' rows for it had merged into one.
+    pub fn with_row_beside(&self, old_id: u64, entry: &Indexed) -> Option<String> {
+        let old =
+            self.rows.iter().find(|row| row.id == old_id && row.title == cell(entry.title))?;
+        let is_missing = self.rows.iter().all(|row| row.id != entry.id);
+        is_missing.then(|| self.with_rows(old.group, &[entry]))
+    }
+
     fn with_lines(&self, group_label: &str, rows: impl Iterator<Item = String>) -> String {
         let rows: String = rows.map(|row| format!("\n{row}")).collect();
         match self.groups.iter().rfind(|group| group.label == group_label && group.table_lines != 1)
@@ -153,8 +162,8 @@ pub fn merge(Conflict { base, sides }: &Conflict) -> Option<String> {
     let [one, other] = [Index::parse(&sides[0]).ok()?, Index::parse(&sides[1]).ok()?];
     let lowest =
         |index: &Index, other: &Index| index.rows_beyond(other).iter().map(|row| row.id).min();
-    let is_in_order =
-        lowest(&one, &other).zip(lowest(&other, &one)).is_none_or(|(one, other)| one < other);
+    let is_in_order = lowest(&other, &one)
+        .is_none_or(|theirs| lowest(&one, &other).is_some_and(|ours| ours < theirs));
     let (first, second) = if is_in_order { (one, other) } else { (other, one) };
     let mut merged = first.source.to_owned();
     for rows in second.rows_beyond(&first).chunk_by(|a, b| a.group == b.group) {
@@ -166,8 +175,15 @@ pub fn merge(Conflict { base, sides }: &Conflict) -> Option<String> {
         [&merged, base].into_iter().flat_map(|text| text::lines(text)).collect();
     let is_table_head =
         |line: &str| cells(line).is_some_and(|[first, ..]| split_id(first).is_none());
-    let is_kept =
-        |line: &str| known.contains(line) || js::trim(line).is_empty() || is_table_head(line);
+    // A label that differs only in its session's number is no edit.
+    let labels: HashSet<String> =
+        first.groups.iter().map(|group| citation::masked(group.label)).collect();
+    let is_label = |line: &str| {
+        line.strip_prefix("## ").is_some_and(|label| labels.contains(&citation::masked(label)))
+    };
+    let is_kept = |line: &str| {
+        known.contains(line) || js::trim(line).is_empty() || is_table_head(line) || is_label(line)
+    };
     text::lines(second.source).all(is_kept).then(|| merged.clone())
 }
 

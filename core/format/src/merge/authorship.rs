@@ -45,6 +45,8 @@ enum Author {
     Side(usize),
     /// It was there before the sides parted.
     Neither,
+    /// Each wrote that very line.
+    Both,
     Unknown,
 }
 
@@ -80,7 +82,7 @@ impl Rewriter<'_> {
                 [false, true] => Author::Side(1),
                 _ if self.catalogs.is_stacked => Author::Side(0),
                 _ if inherited.contains(trace) => Author::Neither,
-                _ => half.map_or(Author::Unknown, Author::Side),
+                _ => half.map_or(Author::Both, Author::Side),
             }
         };
 
@@ -96,19 +98,20 @@ impl Rewriter<'_> {
                         cited.numbers().filter_map(move |number| self.plan.find(side, &number))
                     })
                     .next()?;
-                let side = match author(
+                let author = author(
                     &(masked.clone(), place, cited.number.clone()),
                     at,
                     start + cited.digits.start,
-                ) {
+                );
+                let side = match author {
                     Author::Side(side) => Some(side),
                     Author::Neither => return None,
-                    Author::Unknown => self.named_side(line, cited),
+                    Author::Unknown if !moved.is_news => return None,
+                    Author::Both | Author::Unknown => self.named_side(line, cited),
                 };
                 let new_value = side.and_then(|side| self.new_value(side, cited));
-                // A group of the index may hold rows of both sides, so its label means both.
-                let is_label = self.path == Some(index::PATH) && cited.number.date.is_some();
-                if new_value.is_none() && (moved.is_new || side.is_some()) && !is_label {
+                // A row or a group that both sides wrote in the index stands for both.
+                if new_value.is_none() && self.path != Some(index::PATH) {
                     doubts.push((moved, side.is_some()));
                 }
                 new_value
@@ -129,17 +132,19 @@ impl Rewriter<'_> {
 
     /// `None` for a range that this side's new numbers would tear apart.
     fn new_value(&self, side: usize, cited: &Citation) -> Option<u64> {
-        let shift =
-            |number: &Number| self.plan.new_value(side, number).map_or(0, |to| to - number.value);
+        let shift = |number: &Number| {
+            self.plan.new_value(side, number).map_or(0, |to| to.wrapping_sub(number.value))
+        };
         let own = shift(&cited.number);
-        cited.numbers().all(|number| shift(&number) == own).then_some(cited.number.value + own)
+        cited
+            .numbers()
+            .all(|number| shift(&number) == own)
+            .then_some(cited.number.value.wrapping_add(own))
     }
 
     /// The side whose item the line also names by its title, if it names just one.
     fn named_side(&self, line: &str, cited: &Citation) -> Option<usize> {
-        let moved = (0..2)
-            .find_map(|side| self.plan.find(side, &cited.number))
-            .filter(|moved| moved.is_new)?;
+        let moved = (0..2).find_map(|side| self.plan.find(side, &cited.number))?;
         let names = |title: &str| match cited.number.date {
             Some(_) => line.contains(title),
             None => {

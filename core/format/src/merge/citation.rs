@@ -61,7 +61,14 @@ pub fn in_line(line: &str) -> Vec<Citation> {
             .map(|(digits, _)| digits)
             .filter(|digits| digits.len() >= 3)
     });
-    let decisions = heading.into_iter().chain(anchors).map(|digits| (None, digits));
+    let shorthands: Vec<&str> =
+        found.iter().flat_map(|cited| shorthands(&line[cited.digits.end..])).collect();
+    let decisions = heading
+        .into_iter()
+        .chain(anchors)
+        .chain(shorthands)
+        .chain(compounds(line))
+        .map(|digits| (None, digits));
     found.extend(decisions.chain(notes(line)).filter_map(|(date, digits)| {
         let start = text::offset_in(line, digits);
         let number = Number { date: date.map(str::to_owned), value: digits.parse().ok()? };
@@ -70,6 +77,29 @@ pub fn in_line(line: &str) -> Vec<Citation> {
     found.sort_by_key(|citation| citation.digits.start);
     found.dedup_by_key(|citation| citation.digits.start);
     found
+}
+
+/// The numbers that go on from a citation without their `D-`, as in `D-002/003` and `D-002, 003`.
+fn shorthands(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let listed = || rest.strip_prefix(", ").filter(|next| next.starts_with('0'));
+        let (digits, after) = text::split_digits(rest.strip_prefix('/').or_else(listed)?)?;
+        rest = after;
+        (digits.len() == 3 && !after.starts_with(js::is_word)).then_some(digits)
+    })
+}
+
+/// `a D-002-style cache`, but not a path or a file's name, which stays as it is.
+fn compounds(line: &str) -> impl Iterator<Item = &str> {
+    line.match_indices("D-").filter_map(|(at, mark)| {
+        let (digits, rest) = text::split_digits(&line[at + mark.len()..])?;
+        let suffix = rest.strip_prefix('-').filter(|word| word.starts_with(char::is_lowercase))?;
+        let after = suffix.trim_start_matches(|c: char| js::is_word(c) || c == '-');
+        let is_path = after.starts_with('/')
+            || after.strip_prefix('.').is_some_and(|end| end.starts_with(js::is_word));
+        let is_glued = line[..at].ends_with(|c: char| js::is_word(c) || c == '/');
+        (digits.len() >= 3 && !is_path && !is_glued).then_some(digits)
+    })
 }
 
 /// `2026-01-02-3`, and `2026-01-02 — Session 3` as the index has it.
@@ -133,8 +163,11 @@ mod tests {
             plus_ten("sessions/2026-01-02-3-a.md, 2026-01-02 — Session 3"),
             "sessions/2026-01-02-13-a.md, 2026-01-02 — Session 13"
         );
-        let lookalikes =
-            "ID-002 D-002x D-02 2026-01-02 2026-01-02-03 12026-01-02-3 2026-01-02-3d ééé-";
+        assert_eq!(
+            plus_ten("D-002/003, 004, 120 a D-002-style cache."),
+            "D-012/013, 014, 120 a D-012-style cache."
+        );
+        let lookalikes = "D-002-a.md adr/D-002-a ID-002 D-002x D-02 2026-01-02 2026-01-02-03 12026-01-02-3 2026-01-02-3d ééé-";
         assert_eq!(plus_ten(lookalikes), lookalikes);
     }
 }

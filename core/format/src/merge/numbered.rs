@@ -113,6 +113,16 @@ impl Catalog {
         self.at(&item.number).iter().any(|own| own.reads_as(item))
     }
 
+    /// This very thing under other numbers.
+    pub fn renumbered<'a, 'b>(
+        &'a self,
+        item: &'b Numbered,
+    ) -> impl Iterator<Item = &'a Numbered> + use<'a, 'b> {
+        self.0.iter().filter(|own| {
+            own.number.date == item.number.date && own.number != item.number && own.reads_as(item)
+        })
+    }
+
     /// Whether it has this, perhaps edited, and not only its rival for the number.
     pub fn has_rather_than(&self, item: &Numbered, rival: &Numbered) -> bool {
         self.at(&item.number).iter().any(|own| own.likeness(item) > own.likeness(rival))

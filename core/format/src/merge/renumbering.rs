@@ -14,10 +14,10 @@ pub struct Catalogs {
     pub merged: Catalog,
     /// The branches whose numbers others rely on, the most public first.
     pub published: Vec<Catalog>,
-    /// The files that are in conflict, from the root.
-    pub disputed: Vec<String>,
     /// Side 1 was built on side 0, so what both have is side 0's.
     pub is_stacked: bool,
+    /// These sides were reconciled here before.
+    pub is_rerun: bool,
 }
 
 pub struct Move {
@@ -27,6 +27,8 @@ pub struct Move {
     pub to: u64,
     /// False if the item has its new number already, and only citations may lag.
     pub is_new: bool,
+    /// Whether whoever last wrote in this checkout knew the item by its old number.
+    pub is_news: bool,
     /// The title of what stays under the old number.
     pub rival: Option<String>,
 }
@@ -61,22 +63,35 @@ impl Catalogs {
         (first != second || (self.is_stacked && first > 0)).then_some((side, likest[side]?))
     }
 
-    /// The higher number under which an earlier run, here or on the other side, has put an item.
-    fn moved_before(&self, side: usize, item: &Numbered) -> Option<u64> {
+    pub fn has_twins(&self) -> bool {
+        self.sides[0].iter().any(|item| self.twin(0, item).is_some())
+    }
+
+    /// The same item, as the other side has it under another number.
+    fn twin(&self, side: usize, item: &Numbered) -> Option<&Numbered> {
         let (own, other) = (&self.sides[side], &self.sides[1 - side]);
-        // If it is under both numbers, the two must be halves of one conflict.
-        let stays = self.merged.has(item);
-        let is_it = |found: &&Numbered| {
-            found.number.date == item.number.date
-                && found.number > item.number
-                && found.reads_as(item)
-                && !own.has(found)
-                && (!stays
-                    || (found.path == item.path
-                        && self.disputed.contains(&item.path)
-                        && !other.has(item)))
-        };
-        self.merged.iter().find(is_it).map(|found| found.number.value)
+        (!other.has(item)).then(|| other.renumbered(item).find(|found| !own.has(found)))?
+    }
+
+    /// The number that an earlier run, here or on the other side, has given an item.
+    fn moved_before(&self, side: usize, item: &Numbered) -> Option<u64> {
+        if let Some(twin) = self.twin(side, item) {
+            let published =
+                self.published.iter().map(|branch| (branch.has(item), branch.has(twin)));
+            let gives_way = match (self.base.has(item), self.base.has(twin)) {
+                (is_old, is_twin_old) if is_old != is_twin_old => is_old,
+                _ => published
+                    .into_iter()
+                    .find(|(has_it, has_twin)| has_it != has_twin)
+                    .map_or(item.number < twin.number, |(_, has_twin)| has_twin),
+            };
+            if gives_way && self.merged.has(twin) {
+                return Some(twin.number.value);
+            }
+        }
+        let is_it = |found: &&Numbered| found.number > item.number && !self.sides[side].has(found);
+        let found = self.merged.renumbered(item).find(is_it).filter(|_| !self.merged.has(item))?;
+        Some(found.number.value)
     }
 
     /// The side whose item gives way.
@@ -91,10 +106,10 @@ impl Catalogs {
 }
 
 impl Renumbering {
-    /// `fresh` gives a number of that kind that nothing has, a higher one each time.
+    /// `fresh` gives an item a number that nothing has, a higher one each time.
     pub fn plan<E>(
         catalogs: &Catalogs,
-        mut fresh: impl FnMut(&Number) -> Result<u64, E>,
+        mut fresh: impl FnMut(&Numbered) -> Result<u64, E>,
     ) -> Result<Self, E> {
         let contests: HashMap<&Number, _> =
             catalogs.contests().map(|pair| (&pair[0].number, pair)).collect();
@@ -126,14 +141,13 @@ impl Renumbering {
             };
             let (to, is_new) = match catalogs.moved_before(side, item) {
                 Some(to) => (to, false),
-                None if contest.is_some_and(gives_way) || is_overtaken() => {
-                    (fresh(&item.number)?, true)
-                }
+                None if contest.is_some_and(gives_way) || is_overtaken() => (fresh(item)?, true),
                 None => continue,
             };
             let rival = contest.map(|pair| pair[1 - side].title.clone());
             plan.by_number.insert((side, item.number.clone()), plan.moves.len());
-            plan.moves.push(Move { side, item: item.clone(), to, is_new, rival });
+            let is_news = is_new || (!catalogs.is_rerun && catalogs.twin(side, item).is_some());
+            plan.moves.push(Move { side, item: item.clone(), to, is_new, is_news, rival });
         }
         Ok(plan)
     }

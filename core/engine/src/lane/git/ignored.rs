@@ -3,59 +3,98 @@
 use crate::git::{Git, StatusEntry, fields};
 use crate::{Error, FsPath, Host, Result};
 
-/// Only an ignored folder of such a name counts, never a tracked one with ignored files in it.
-const BUILD_FOLDERS: [&str; 28] = [
-    ".angular",
-    ".cache",
-    ".dart_tool",
-    ".gradle",
-    ".mypy_cache",
-    ".next",
-    ".nuxt",
-    ".nyc_output",
-    ".parcel-cache",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".svelte-kit",
-    ".tox",
-    ".turbo",
-    ".venv",
-    ".vite",
-    "Pods",
-    "__pycache__",
-    "_build",
-    "bower_components",
-    "build",
-    "coverage",
-    "dist",
-    "node_modules",
-    "obj",
-    "out",
-    "target",
-    "venv",
-];
-const BUILD_FILE_ENDINGS: [&str; 6] =
-    [".DS_Store", ".class", ".eslintcache", ".o", ".pyc", ".tsbuildinfo"];
+/// Ignored folders that only a tool fills.
+const TOOL_FOLDERS: &str = ".angular .cache .dart_tool .gradle .mypy_cache .next .nuxt .nyc_output \
+    .parcel-cache .pytest_cache .ruff_cache .svelte-kit .tox .turbo .venv .vite Pods __pycache__ \
+    bower_components node_modules venv";
+/// These names are also given to people's own folders, so they count only at the top of a package.
+const OUTPUT_FOLDERS: &str = "_build build coverage dist obj out target";
+const MANIFESTS: &str = "package.json Cargo.toml pyproject.toml setup.py go.mod pom.xml \
+    build.gradle build.gradle.kts CMakeLists.txt Makefile mix.exs pubspec.yaml";
+const BUILD_FILE_ENDINGS: &str = ".DS_Store .class .eslintcache .o .pyc .tsbuildinfo";
 
-/// Paths from the top level.
-pub async fn worth_keeping(
-    host: &Host,
-    git: &Git<'_>,
-    status: &[StatusEntry],
-) -> Result<Vec<String>> {
-    let is_build_output = |path: &&str| match path.strip_suffix('/') {
-        Some(folder) => folder.rsplit('/').next().is_some_and(|name| BUILD_FOLDERS.contains(&name)),
-        None => BUILD_FILE_ENDINGS.iter().any(|ending| path.ends_with(ending)),
-    };
-    let ignored =
-        status.iter().map(|entry| entry.path.as_str()).filter(|path| !is_build_output(path));
-    // Git shows no edit to a file marked assume-unchanged (a small letter) or skip-worktree.
+/// Paths are from the top level.
+#[derive(Default)]
+pub struct Ignored {
+    pub worth_keeping: Vec<String>,
+    pub build_folders: Vec<String>,
+    /// Repositories among them. With its `.git` a file, one is a worktree that cannot be moved.
+    pub repositories: Vec<String>,
+}
+
+impl Ignored {
+    /// `is_derived` tells the files that we ourselves can make again.
+    pub async fn sort(
+        host: &Host,
+        git: &Git<'_>,
+        status: &[StatusEntry],
+        is_derived: impl Fn(&str) -> bool,
+    ) -> Result<Self> {
+        // A repository is listed as a whole, with a final slash.
+        let listing =
+            git.run(&["ls-files", "--others", "--ignored", "--exclude-standard", "-z"]).await?;
+        let mut all: Vec<&str> = fields(&listing).collect();
+        all.sort_unstable();
+        let repositories = all.iter().filter_map(|path| path.strip_suffix('/'));
+        let mut ignored =
+            Self { repositories: repositories.map(str::to_owned).collect(), ..Self::default() };
+
+        for StatusEntry { path, .. } in status {
+            let Some(folder) = path.strip_suffix('/') else {
+                let is_built = words(BUILD_FILE_ENDINGS).any(|ending| path.ends_with(ending));
+                ignored
+                    .worth_keeping
+                    .extend((!is_built && !is_derived(path)).then(|| path.clone()));
+                continue;
+            };
+            let from = all.partition_point(|inner| *inner < path.as_str());
+            let mut inside =
+                all[from..].iter().take_while(|inner| inner.starts_with(path)).peekable();
+            let location = git.top.join(folder);
+            let is_tools = words(TOOL_FOLDERS).any(|name| name == location.name());
+            let is_repository = inside.peek() == Some(&&path.as_str());
+            if !is_repository && (is_tools || is_output(host, &git.top, &location).await?) {
+                let is_secret = |inner: &str| !is_tools && inner.contains("/.env");
+                let precious = inside.filter(|inner| inner.ends_with('/') || is_secret(inner));
+                ignored
+                    .worth_keeping
+                    .extend(precious.map(|inner| inner.trim_end_matches('/').to_owned()));
+                ignored.build_folders.push(folder.to_owned());
+            } else if !inside.all(|inner| is_derived(inner)) {
+                ignored.worth_keeping.push(folder.to_owned());
+            }
+        }
+        ignored.worth_keeping.extend(unwatched(host, git).await?);
+        Ok(ignored)
+    }
+
+    /// Adds those of the submodule at `folder`.
+    pub fn absorb(&mut self, folder: &str, inner: Self) {
+        let within = |paths: Vec<String>| paths.into_iter().map(|path| format!("{folder}/{path}"));
+        self.worth_keeping.extend(within(inner.worth_keeping));
+        self.build_folders.extend(within(inner.build_folders));
+        self.repositories.extend(within(inner.repositories));
+    }
+}
+
+fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(' ')
+}
+
+async fn is_output(host: &Host, top: &FsPath, folder: &FsPath) -> Result<bool> {
+    let package = folder.folder();
+    Ok(words(OUTPUT_FOLDERS).any(|name| name == folder.name())
+        && (package == *top
+            || !host.existing(words(MANIFESTS), |name| package.join(name)).await?.is_empty()))
+}
+
+/// Git shows no edit to a file marked assume-unchanged (a small letter) or skip-worktree.
+async fn unwatched(host: &Host, git: &Git<'_>) -> Result<Vec<String>> {
     let tracked = git.run(&["ls-files", "-v", "-z"]).await?;
-    let unwatched = fields(&tracked).filter_map(|field| {
+    let marked = fields(&tracked).filter_map(|field| {
         field.strip_prefix(|tag: char| tag == 'S' || tag.is_ascii_lowercase())?.strip_prefix(' ')
     });
-    let unwatched = host.existing(unwatched, |path| git.top.join(path)).await?;
-    Ok(ignored.chain(unwatched).map(|path| path.trim_end_matches('/').to_owned()).collect())
+    Ok(host.existing(marked.map(str::to_owned), |path| git.top.join(path)).await?)
 }
 
 /// Moves all of them or none.

@@ -1,6 +1,7 @@
 //! A lane's branch and worktrees: finding them, and following them after a move or a copy.
 
 mod bind;
+mod guard;
 mod ignored;
 mod preflight;
 mod remove;
@@ -40,18 +41,14 @@ pub async fn enter<'p>(
     let lanes = Lanes::load_records(host, project).await?;
     // The command itself says why no lane can be selected.
     match lanes.select_if_clear(project, named, &mut Vec::new()) {
-        Ok(Some(lane)) => lane.site(host, project).await,
+        Ok(Some(lane)) => lanes.site(host, project, lane).await,
         _ => Ok(Cow::Borrowed(project)),
     }
 }
 
 impl Lane {
     /// The project with this lane's worktrees standing in.
-    pub async fn site<'p>(&self, host: &Host, project: &'p Project) -> Result<Cow<'p, Project>> {
-        let is_here = matches!(&project.marker, Ok(Some(marker)) if self.has_marker(marker));
-        if is_here || (self.worktrees.is_empty() && self.checkouts.is_empty()) {
-            return Ok(Cow::Borrowed(project));
-        }
+    async fn in_worktrees(&self, host: &Host, project: &Project) -> Result<Project> {
         let mut worktrees = Box::pin(self.own_worktrees(host, project)).await?;
         for path in &self.checkouts {
             let found = Checkout::at(host, &project.real_home.resolve(path)).await?;
@@ -61,7 +58,7 @@ impl Lane {
             };
             worktrees.extend(found.filter(is_ours).map(Worktree::sound));
         }
-        Ok(Cow::Owned(Box::pin(project.seen_from(host, worktrees)).await?))
+        Box::pin(project.seen_from(host, worktrees)).await
     }
 
     async fn own_worktrees(&self, host: &Host, project: &Project) -> Result<Vec<Worktree>> {
@@ -76,6 +73,25 @@ impl Lane {
 
     fn is_in(&self, project: &Project, top: &FsPath) -> bool {
         self.checkouts.iter().any(|path| project.real_home.resolve(path) == *top)
+    }
+
+    pub(crate) fn works_in(&self, project: &Project, top: &FsPath) -> bool {
+        self.is_in(project, top)
+            || self.worktrees.values().any(|path| FsPath::parse(path).as_ref() == Some(top))
+    }
+
+    /// A warning for each of its worktrees that `site` lacks.
+    pub(super) fn lost_worktrees(&self, site: &Project) -> Vec<String> {
+        let recorded =
+            self.worktrees.values().chain(&self.checkouts).map(|path| site.real_home.resolve(path));
+        let is_lost = |path: &FsPath| site.worktrees.iter().all(|tree| tree.checkout.top != *path);
+        let warning = |path| {
+            format!(
+                "the lane's worktree {path} is gone or is another clone's, so {} stands in",
+                site.root
+            )
+        };
+        recorded.filter(is_lost).map(warning).collect()
     }
 
     /// Whether it works apart from the main checkouts.
@@ -123,6 +139,30 @@ impl Lane {
 }
 
 impl Lanes {
+    /// The project as a lane works on it. A lane with no worktree follows its user into any
+    /// worktree but another lane's.
+    pub async fn site<'p>(
+        &self,
+        host: &Host,
+        project: &'p Project,
+        lane: &Lane,
+    ) -> Result<Cow<'p, Project>> {
+        let marker = project.marker.as_ref().ok().and_then(Option::as_ref);
+        if marker.is_some_and(|marker| lane.has_marker(marker)) || lane.was_opened_in(project) {
+            return Ok(Cow::Borrowed(project));
+        }
+        let is_anothers = marker.is_some_and(|marker| marker.container().is_some())
+            || self.iter().any(|other| other.was_opened_in(project));
+        let start = match is_anothers {
+            true => Cow::Owned(Box::pin(project.in_main_checkouts(host)).await?),
+            false => Cow::Borrowed(project),
+        };
+        match lane.has_worktree() {
+            true => Ok(Cow::Owned(lane.in_worktrees(host, &start).await?)),
+            false => Ok(start),
+        }
+    }
+
     /// After a move or a copy, mends the lanes' absolute paths, their markers and git's links.
     pub async fn follow_move(
         &mut self,

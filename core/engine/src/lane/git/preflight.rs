@@ -114,7 +114,8 @@ async fn in_repo(
 
     let full_name = format!("refs/heads/{branch}");
     let format = "--format=%(refname) %(objectname) %(worktreepath)";
-    let refs = git.run(&["for-each-ref", format, &full_name]).await?;
+    let refs =
+        git.run(&["for-each-ref", format, &full_name, &format!("refs/remotes/*/{branch}")]).await?;
     let existing =
         refs.lines().find_map(|line| line.strip_prefix(&format!("{full_name} "))?.split_once(' '));
     let worktree_path = container.map(|container| container.join(id));
@@ -135,6 +136,12 @@ async fn in_repo(
     }
     if existing.is_some() {
         warnings.push(format!("the branch {branch} already exists in repo {id}, and is reused"));
+    } else if let Some(remote) =
+        refs.lines().find_map(|line| line.strip_prefix("refs/remotes/")?.split(' ').next())
+    {
+        warnings.push(format!(
+            "the new branch {branch} starts at HEAD, apart from {remote}; to go on with that one, run `git reset --keep {remote}` on it"
+        ));
     }
     if !git.status(Status::Untracked).await?.is_empty() {
         warnings.push(format!(

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::guard::{Guarded, Reason, Saved, because, check_saved, keep};
 use super::{Container, ignored};
-use crate::git::{Git, Status, StatusEntry, Tie};
+use crate::git::{Git, Tie};
 use crate::lane::closing::{archived_lane, free_path};
 use crate::lane::env::shell_word;
 use crate::lane::{Lane, LaneId, Lanes};
@@ -34,6 +35,7 @@ pub struct RemovedWorktree {
     source_dir: FsPath,
     /// Its ignored files that were not build output, where they are now.
     pub archived_files: Vec<FsPath>,
+    pub deleted_build_folders: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -46,30 +48,11 @@ pub struct KeptWorktree {
     pub message: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(rename_all = "kebab-case")]
-#[ts(rename = "KeptWorktreeReason")]
-enum Reason {
-    NotAbsolute,
-    ContainerUnverified,
-    OutsideContainer,
-    CwdInside,
-    InUse,
-    Dirty,
-    StatusUnknown,
-    UnreachableCommit,
-    NoSourceRecorded,
-    ArchiveFailed,
-    GitRefused,
-}
-
 impl std::fmt::Display for KeptWorktree {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "the worktree {} was kept: {}", self.worktree_path, self.message)
     }
 }
-
-type Guarded<T> = std::result::Result<T, (Reason, String)>;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -221,7 +204,10 @@ impl Remover<'_> {
             Some(_) => return keep(Reason::OutsideContainer, "it is not a worktree of this clone"),
             None => return keep(Reason::NoSourceRecorded, "its repo is not in project.yaml"),
         };
-        let files = self.check_saved(worktree).await?;
+        let root = worktree.checkout.own(&self.project.real_home);
+        let Saved { ignored, has_submodules } =
+            check_saved(host, &worktree.git(host), root).await?;
+        let files = ignored.worth_keeping;
         if !self.lane.worktree_sources.contains_key(repo_id) {
             return keep(Reason::NoSourceRecorded, "the lane does not record its repository");
         }
@@ -237,7 +223,9 @@ impl Remover<'_> {
         };
         let shelf = shelve.await.map_err(because(Reason::ArchiveFailed))?;
         let source = Git::at(host, checkout.base());
-        if let Err(error) = source.run(&["worktree", "remove", &real.to_string()]).await {
+        // Git refuses any worktree with submodules, saved or not. One `--force` still respects a lock.
+        let force = if has_submodules { "--force" } else { "--" };
+        if let Err(error) = source.run(&["worktree", "remove", force, &real.to_string()]).await {
             let is_back = ignored::relocate(host, &files, &shelf, &real).await.is_ok();
             let aside =
                 if is_back { String::new() } else { format!("; its ignored files are in {shelf}") };
@@ -248,46 +236,7 @@ impl Remover<'_> {
             worktree_path: real,
             source_dir: source.top,
             archived_files: files.iter().map(|file| shelf.join(file)).collect(),
+            deleted_build_folders: ignored.build_folders,
         })
     }
-
-    /// Gives the files that git does not hold, and that must be moved out first.
-    async fn check_saved(&self, worktree: &Worktree) -> Guarded<Vec<String>> {
-        let (host, git) = (self.host, worktree.git(self.host));
-        let status =
-            git.status(Status::AlsoIgnored).await.map_err(because(Reason::StatusUnknown))?;
-        if let Some(StatusEntry { path, .. }) = status.iter().find(|entry| !entry.is_ignored()) {
-            return keep(Reason::Dirty, format!("it has uncommitted changes, such as {path}"));
-        }
-        let holders = [
-            "for-each-ref",
-            "--count=1",
-            "--contains=HEAD",
-            "refs/heads",
-            "refs/tags",
-            "refs/remotes",
-        ];
-        if git.ask(&holders).await.map_err(because(Reason::StatusUnknown))?.is_none() {
-            let message = "its HEAD is detached at a commit that is on no branch; run `git branch NAME` there";
-            return keep(Reason::UnreachableCommit, message);
-        }
-        // Our own cache is build output too.
-        if let Some(root) = worktree.checkout.own(&self.project.real_home) {
-            let cache = host.inspect_one(&root.join(crate::memory::CACHE)).await;
-            if let Some(cache) =
-                cache.ok().filter(|cache| cache.real == root.join(crate::memory::CACHE))
-            {
-                let _ = host.remove(&cache.real).await;
-            }
-        }
-        ignored::worth_keeping(host, &git, &status).await.map_err(because(Reason::StatusUnknown))
-    }
-}
-
-fn keep<T>(reason: Reason, message: impl Into<String>) -> Guarded<T> {
-    Err((reason, message.into()))
-}
-
-fn because(reason: Reason) -> impl Fn(Error) -> (Reason, String) {
-    move |error| (reason, error.message)
 }
