@@ -103,6 +103,7 @@ for (const pull of [PULL, 'pull --rebase']) {
     project.refuses(/already used.*vibecompass reconcile/s, CLOSE);
     project.ok('reconcile');
     await assertReconciled(project, ONE_KEEPS);
+    assert.equal(project.git('ls-files', INDEX), '');
     assert.match(project.read('.compass/architecture/moved.md'), /sessions\/2026-03-04-3-two.md/);
     assert.match(project.read('.compass/sessions/2026-03-04-3-two.md'), /^# Session — 2026-03-04-3 —/);
   });

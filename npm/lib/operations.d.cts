@@ -713,7 +713,7 @@ export type RemovedWorktree = { repoId: string, worktreePath: FsPath, sourceDir:
 /**
  * Its ignored files that were not build output, where they are now.
  */
-archivedFiles: Array<FsPath>, };
+archivedFiles: Array<FsPath>, deletedBuildFolders: Array<string>, };
 
 export type RenamedFile = { from: string, to: string, };
 

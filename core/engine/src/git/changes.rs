@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Git, fields};
+use super::{Git, fields, literal};
 use crate::Result;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -59,6 +59,14 @@ impl Git<'_> {
             Some(StatusEntry { code, path: field.get(3..)?.to_owned(), earlier_path })
         });
         Ok(entries.collect())
+    }
+
+    /// The ignored files at or below these paths. A repository is one entry, with a final slash.
+    pub async fn ignored(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
+        let mut args = vec!["ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"];
+        args.extend(paths.iter().map(String::as_str));
+        Ok(fields(&self.run(&args).await?).map(str::to_owned).collect())
     }
 
     /// `range` is as `git diff` takes it: one commit is compared with the working tree.

@@ -36,8 +36,16 @@ impl Desk {
             };
             (entry.path, state)
         });
-        let mut desk =
-            Self { sheets: BTreeMap::new(), doubles: Vec::new(), states: states.collect() };
+        let agent_files: Vec<String> =
+            agent_files(context).await?.into_iter().map(|(path, _)| path).collect();
+        let ours = Vec::from_iter(agent_files.iter().chain([&context.prefix]).map(String::as_str));
+        let ignored =
+            context.git.ignored(&ours).await?.into_iter().map(|path| (path, State::Untracked));
+        let mut desk = Self {
+            sheets: BTreeMap::new(),
+            doubles: Vec::new(),
+            states: states.chain(ignored).collect(),
+        };
         let memory = context.memory.documents.iter().filter(|file| {
             let has_markers =
                 file.errors.iter().any(|error| error.diagnostic.code == Code::ConflictMarker);
@@ -52,7 +60,6 @@ impl Desk {
             .iter()
             .filter(|(_, state)| **state == State::Unmerged)
             .map(|(path, _)| path.clone());
-        let agent_files = agent_files(context).await?.into_iter().map(|(path, _)| path);
         desk.fetch(context, in_root.chain(unmerged).chain(agent_files).collect()).await?;
         // Citations cannot follow a decision that cannot itself be renumbered.
         for (path, sheet) in &desk.sheets {

@@ -146,7 +146,7 @@ async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<
             moves.extend(Box::pin(round::run(&context, &lanes, &mut desk, &earlier)).await?);
         }
         if sides.meeting.is_some() && !moves.is_empty() {
-            (record.meeting, record.is_pending) = (sides.meeting, sides.has_more_to_come);
+            (record.is_pending, record.meeting) = (sides.has_more_to_come(), sides.meeting);
         }
     }
     // The numbers that are still used twice came together in some earlier commit.

@@ -65,16 +65,17 @@ pub async fn conflicts(context: &Context<'_>, desk: &mut Desk, moves: &[Move]) -
             sheet.text = merged.text;
         }
     }
-    if let Some(sheet) = desk.sheets.get_mut(&context.path_of(index::PATH)) {
-        for Move { item, to, .. } in moves.iter().filter(|moved| moved.item.number.date.is_none()) {
-            let entry = Indexed { id: *to, title: &item.title, path: &item.path };
-            if let Some(text) = Index::parse(&sheet.text)
-                .ok()
-                .and_then(|index| index.with_row_beside(item.number.value, &entry))
-            {
-                sheet.text = text;
-            }
-        }
+    if let Some(sheet) = desk.sheets.get_mut(&context.path_of(index::PATH))
+        && (sheet.is_resolved || !moves.is_empty())
+        && let Ok(index) = Index::parse(&sheet.text)
+    {
+        let decisions = catalog.iter().filter(|item| item.number.date.is_none());
+        let log = decisions.map(|item| Indexed {
+            id: item.number.value,
+            title: &item.title,
+            path: &item.path,
+        });
+        sheet.text = index.with_one_row_each(&Vec::from_iter(log), "Merged decisions");
     }
     Ok(())
 }

@@ -47,7 +47,7 @@ pub async fn run(
         }
     }
     // The commits that a rebase has yet to replay hold numbers too.
-    let to_come = match sides.second.get(1..).and_then(<[_]>::last) {
+    let to_come = match &sides.last_to_come {
         Some(commit) => catalog_at(context, commit).await?,
         None => Catalog::default(),
     };
@@ -58,9 +58,13 @@ pub async fn run(
         let all = catalogs.sides.iter().chain([&catalogs.merged, &to_come]);
         let is_free = |number: &u64| {
             given.get(&like.date).unwrap_or(&like.value) < number
-                && all.clone().all(|catalog| catalog.at(&like.with_value(*number)).is_empty())
+                && all.clone().all(|catalog| {
+                    catalog.at(&like.with_value(*number)).iter().all(|there| there.reads_as(item))
+                })
         };
-        let reserved = context.record.number_for(item).filter(is_free);
+        // A later commit of a rebase may itself renumber the item, and must then find it there.
+        let later = to_come.renumbered(item).map(|later| later.number.value);
+        let reserved = later.chain(context.record.number_for(item)).find(is_free);
         let highest =
             all.map(|catalog| catalog.highest_like(like)).chain(given.get(&like.date).copied());
         let highest = highest.max().unwrap_or_default();

@@ -25,8 +25,8 @@ pub struct Sides {
     /// What git is in the middle of.
     pub operation: Option<Operation>,
     pub meeting: Option<Meeting>,
-    /// Whether git will apply more commits, or a stash.
-    pub has_more_to_come: bool,
+    /// The last commit of a rebase that has more to replay.
+    pub last_to_come: Option<String>,
 }
 
 pub enum Relation {
@@ -81,7 +81,7 @@ impl Sides {
             relation: Relation::Stacked,
             operation: None,
             meeting: None,
-            has_more_to_come: false,
+            last_to_come: None,
         }
     }
 
@@ -92,26 +92,21 @@ impl Sides {
     }
 
     async fn stopped(context: &Context<'_>, meeting: Meeting) -> Result<Self> {
-        let has_stash = meeting.stash.is_some();
         if !meeting.is_rebase {
             let sides = Self::of(context, meeting).await?;
-            return Ok(Self {
-                operation: Some(Operation::Merge),
-                has_more_to_come: has_stash,
-                ..sides
-            });
+            return Ok(Self { operation: Some(Operation::Merge), ..sides });
         }
         // The replayed side is read from its original commits, where the numbers still mean its own.
         let current = context.git.commit("REBASE_HEAD").await?;
         let parent = context.git.commit("REBASE_HEAD^").await?;
         let last_to_come = (current.as_ref() != Some(&meeting.ours)).then(|| meeting.ours.clone());
-        let has_more_to_come = has_stash || last_to_come.is_some();
-        let second = [current, parent, last_to_come].into_iter().flatten().collect();
+
+        let second = [current.or(last_to_come.clone()), parent].into_iter().flatten().collect();
         let sides = Self::forked(context, meeting.theirs.clone(), second).await?;
         Ok(Self {
             operation: Some(Operation::Rebase),
             meeting: Some(meeting),
-            has_more_to_come,
+            last_to_come,
             ..sides
         })
     }
@@ -132,6 +127,12 @@ impl Sides {
             all.push(Self::forked(context, theirs.clone(), vec![tip.to_string()]).await?);
         }
         Ok(all)
+    }
+
+    /// Whether git has yet to apply commits, or a stash.
+    pub fn has_more_to_come(&self) -> bool {
+        let has_stash = self.meeting.as_ref().is_some_and(|meeting| meeting.stash.is_some());
+        self.operation.is_some() && (has_stash || self.last_to_come.is_some())
     }
 
     pub fn base(&self) -> Option<&String> {

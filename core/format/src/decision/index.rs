@@ -133,12 +133,18 @@ impl<'a> Index<'a> {
         self.with_lines(&escape::one_line(group_label), entries.iter().map(|entry| entry.row()))
     }
 
-    /// The file with a row for a renumbered entry, where two sides' rows for it had merged into one.
-    pub fn with_row_beside(&self, old_id: u64, entry: &Indexed) -> Option<String> {
-        let old =
-            self.rows.iter().find(|row| row.id == old_id && row.title == cell(entry.title))?;
-        let is_missing = self.rows.iter().all(|row| row.id != entry.id);
-        is_missing.then(|| self.with_rows(old.group, &[entry]))
+    /// Git merges rows as lines: it makes one of two that read the same, and two of one that moved.
+    pub fn with_one_row_each(&self, log: &[Indexed], group_label: &str) -> String {
+        let mut seen = HashSet::new();
+        let repeats = self.rows.iter().filter(|row| !seen.insert((row.id, row.title)));
+        let repeats: HashSet<u32> = repeats.map(|row| row.line).collect();
+        let lines = self.source.split_inclusive('\n').zip(1..);
+        let source: String =
+            lines.filter(|(_, at)| !repeats.contains(at)).map(|(line, _)| line).collect();
+        match (Index::parse(&source), self.missing(log)) {
+            (Ok(index), missing) if !missing.is_empty() => index.with_rows(group_label, &missing),
+            _ => source,
+        }
     }
 
     fn with_lines(&self, group_label: &str, rows: impl Iterator<Item = String>) -> String {

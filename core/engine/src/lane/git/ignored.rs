@@ -30,10 +30,7 @@ impl Ignored {
         status: &[StatusEntry],
         is_derived: impl Fn(&str) -> bool,
     ) -> Result<Self> {
-        // A repository is listed as a whole, with a final slash.
-        let listing =
-            git.run(&["ls-files", "--others", "--ignored", "--exclude-standard", "-z"]).await?;
-        let mut all: Vec<&str> = fields(&listing).collect();
+        let mut all = git.ignored(&[]).await?;
         all.sort_unstable();
         let repositories = all.iter().filter_map(|path| path.strip_suffix('/'));
         let mut ignored =
@@ -47,12 +44,12 @@ impl Ignored {
                     .extend((!is_built && !is_derived(path)).then(|| path.clone()));
                 continue;
             };
-            let from = all.partition_point(|inner| *inner < path.as_str());
+            let from = all.partition_point(|inner| inner < path);
             let mut inside =
                 all[from..].iter().take_while(|inner| inner.starts_with(path)).peekable();
             let location = git.top.join(folder);
             let is_tools = words(TOOL_FOLDERS).any(|name| name == location.name());
-            let is_repository = inside.peek() == Some(&&path.as_str());
+            let is_repository = inside.peek() == Some(&path);
             if !is_repository && (is_tools || is_output(host, &git.top, &location).await?) {
                 let is_secret = |inner: &str| !is_tools && inner.contains("/.env");
                 let precious = inside.filter(|inner| inner.ends_with('/') || is_secret(inner));
