@@ -10,7 +10,7 @@ use vibecompass_format::decision::{Log, MAX_ID};
 use vibecompass_format::document::Kind;
 use vibecompass_format::{hash, text};
 
-use crate::git::{self, Checkout, Git};
+use crate::git::{Checkout, Git};
 use crate::host::Stamp;
 use crate::memory::is_at_rest;
 use crate::store::{ChangeSet, MAX_FILE_BYTES, json_file};
@@ -107,9 +107,9 @@ impl Record {
             "--full-history",
             "--missing=allow-any",
         ];
-        let pathspec = git::literal(folder);
-        let args = [&["rev-list", "--objects"], &tips[..], &["--", &pathspec]].concat();
-        let objects = if refs.is_empty() { String::new() } else { git.run(&args).await? };
+        let args = [&["rev-list", "--objects"], &tips[..]].concat();
+        let objects =
+            if refs.is_empty() { String::new() } else { git.run_on(&args, &[folder]).await? };
         let logs = objects.lines().filter_map(|line| {
             let (id, path) = line.split_once(' ')?;
             is_log(path.strip_prefix(folder)?.strip_prefix('/')?).then(|| id.to_owned())

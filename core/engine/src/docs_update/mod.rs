@@ -112,7 +112,7 @@ pub async fn plan_docs_update(
         None => None,
     };
     let project = site.as_deref().unwrap_or(project);
-    let memory = &Scan::new(host, project, Scope::DOC_TEXTS).without_hashes().read().await?;
+    let memory = &Scan::new(host, project, Scope::DOC_TEXTS).check().await?;
     let mut plan =
         Scene { project, memory, lanes, lane }.plan(host, &options.changed_files).await?;
     plan.warnings.extend(warnings.into_iter().chain(skipped_warning(memory)));

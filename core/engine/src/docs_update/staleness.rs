@@ -103,6 +103,7 @@ impl Scene<'_> {
             found.push(Elsewhere { root: home.root, lane: None, memory });
         }
         let Some(git) = &project.git else { return Ok(found) };
+        let opened = opened_ms(lane);
         for top in git.others(host).await?.iter().filter(|top| **top != git.main) {
             let Some(checkout) = Checkout::at(host, top).await? else { continue };
             let site = Box::pin(project.seen_from(host, vec![Worktree::sound(checkout)])).await?;
@@ -112,7 +113,7 @@ impl Scene<'_> {
             let memory = Scan::new(host, &site, Scope::DECISIONS).check().await?;
             let other = self.others(lane).find(|other| other.works_in(project, top));
             // An old worktree's unmerged decisions are no news.
-            if other.is_some() || memory.of_kind(Kind::Decision).any(|log| is_later(log, lane)) {
+            if other.is_some() || memory.of_kind(Kind::Decision).any(|log| is_later(log, opened)) {
                 found.push(Elsewhere { root: site.root, lane: other, memory });
             }
         }
@@ -200,7 +201,8 @@ impl Scene<'_> {
         elsewhere: &[Elsewhere<'_>],
         found: &mut Staleness,
     ) -> Result<()> {
-        if opened_ms(lane).is_none() {
+        let opened = opened_ms(lane);
+        if opened.is_none() {
             found
                 .not_evaluated
                 .push("newer session notes: the lane's started_at is not a time".into());
@@ -212,7 +214,7 @@ impl Scene<'_> {
         for (root, memory) in memories.chain([(&self.project.root, self.memory)]) {
             for note in memory.of_kind(Kind::Session) {
                 let is_new =
-                    is_later(note, lane) && notes.get(&*note.path).is_none_or(Option::is_some);
+                    is_later(note, opened) && notes.get(&*note.path).is_none_or(Option::is_some);
                 notes.insert(&note.path, is_new.then(|| root.join(&note.path)));
             }
         }
@@ -271,8 +273,8 @@ fn opened_ms(lane: &Lane) -> Option<f64> {
     Some(started_ms.saturating_add(lane.opened_after_ms.unwrap_or(1000)) as f64)
 }
 
-fn is_later(file: &Document, lane: &Lane) -> bool {
-    file.modified_ms.zip(opened_ms(lane)).is_some_and(|(written, opened)| written > opened)
+fn is_later(file: &Document, opened_ms: Option<f64>) -> bool {
+    file.modified_ms.zip(opened_ms).is_some_and(|(written, opened)| written > opened)
 }
 
 /// How a note touches the lane's scope.

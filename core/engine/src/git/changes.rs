@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Git, fields, literal};
+use super::{Git, fields};
 use crate::Result;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -26,6 +26,13 @@ pub struct StatusEntry {
     /// With a final slash for an ignored folder, or a repository of its own.
     pub path: String,
     pub earlier_path: Option<String>,
+}
+
+/// The tracked paths on disk whose changes `git status` does not list one by one.
+pub struct Unlisted {
+    /// Marked assume-unchanged or skip-worktree.
+    pub unwatched: Vec<String>,
+    pub submodules: Vec<String>,
 }
 
 impl StatusEntry {
@@ -63,10 +70,25 @@ impl Git<'_> {
 
     /// The ignored files at or below these paths. A repository is one entry, with a final slash.
     pub async fn ignored(&self, paths: &[&str]) -> Result<Vec<String>> {
-        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
-        let mut args = vec!["ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"];
-        args.extend(paths.iter().map(String::as_str));
-        Ok(fields(&self.run(&args).await?).map(str::to_owned).collect())
+        let args = ["ls-files", "--others", "--ignored", "--exclude-standard", "-z"];
+        Ok(fields(&self.run_on(&args, paths).await?).map(str::to_owned).collect())
+    }
+
+    pub async fn unlisted(&self) -> Result<Unlisted> {
+        let index = self.run(&["ls-files", "-v", "--stage", "-z"]).await?;
+        let paths_where = |applies: fn(&str) -> bool| {
+            let entries = fields(&index).filter_map(|field| field.split_once('\t'));
+            entries.filter(move |(facts, _)| applies(facts)).map(|(_, path)| path.to_owned())
+        };
+        // The facts start with a tag, which is a small letter for assume-unchanged, and the mode.
+        let marked = paths_where(|facts| {
+            facts.starts_with(|tag: char| tag == 'S' || tag.is_ascii_lowercase())
+        });
+        let links = paths_where(|facts| facts.split(' ').nth(1) == Some("160000"));
+        Ok(Unlisted {
+            unwatched: self.host.existing(marked, |path| self.top.join(path)).await?,
+            submodules: self.host.existing(links, |path| self.top.join(path).join(".git")).await?,
+        })
     }
 
     /// `range` is as `git diff` takes it: one commit is compared with the working tree.

@@ -4,7 +4,7 @@ mod changes;
 mod checkout;
 mod objects;
 
-pub use changes::{Rename, Status, StatusEntry};
+pub use changes::{Rename, Status, StatusEntry, Unlisted};
 pub use checkout::{Checkout, Tie};
 pub use objects::Blob;
 
@@ -33,6 +33,12 @@ impl<'h> Git<'h> {
     /// What it prints. A failure carries git's own message.
     pub async fn run(&self, args: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.feed(args, String::new()).await?).into_owned())
+    }
+
+    /// As [`Self::run`], limited to these very paths.
+    pub async fn run_on(&self, args: &[&str], paths: &[&str]) -> Result<String> {
+        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
+        self.run(&[args, &["--"], &Vec::from_iter(paths.iter().map(String::as_str))].concat()).await
     }
 
     pub async fn feed(&self, args: &[&str], input: String) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use vibecompass_format::text;
 
-use super::{Git, fields, literal};
+use super::{Git, fields};
 use crate::Result;
 
 #[derive(PartialEq)]
@@ -15,23 +15,12 @@ pub struct Blob {
 impl Git<'_> {
     /// The files of a commit at or below these paths.
     pub async fn files(&self, commit: &str, paths: &[&str]) -> Result<Vec<Blob>> {
-        let paths: Vec<String> = paths.iter().map(|path| literal(path)).collect();
-        let mut args = vec!["ls-tree", "-r", "-z", commit, "--"];
-        args.extend(paths.iter().map(String::as_str));
+        let listing = self.run_on(&["ls-tree", "-r", "-z", commit], paths).await?;
         let read = |field: &str| {
             let (facts, path) = field.split_once('\t')?;
             Some(Blob { id: facts.split_once(" blob ")?.1.to_owned(), path: path.to_owned() })
         };
-        Ok(fields(&self.run(&args).await?).filter_map(read).collect())
-    }
-
-    /// The paths of the submodules that are checked out.
-    pub async fn submodules(&self) -> Result<Vec<String>> {
-        let index = self.run(&["ls-files", "--stage", "-z"]).await?;
-        let links = fields(&index).filter_map(|field| {
-            Some(field.strip_prefix("160000 ")?.split_once('\t')?.1.to_owned())
-        });
-        Ok(self.host.existing(links, |path| self.top.join(path).join(".git")).await?)
+        Ok(fields(&listing).filter_map(read).collect())
     }
 
     /// The text of each object, named by its id or as `commit:path`. `None` if there is none.

@@ -82,6 +82,12 @@ impl Lanes {
         self.iter().find(|lane| Some(lane.id.as_str()) == id)
     }
 
+    /// The highest session number among those opened on a day.
+    pub fn highest_session(&self, date: &str) -> u64 {
+        let same_day = self.iter().filter_map(Lane::opened).filter(|(day, _)| *day == date);
+        same_day.map(|(_, number)| number).max().unwrap_or_default()
+    }
+
     /// Where a lane's files are, or would be.
     pub fn folder(&self, project: &Project, id: &str) -> FsPath {
         let open = self.open.iter().find(|open| open.lane.id == id);
@@ -229,9 +235,7 @@ impl Lanes {
         for open in &mut self.open {
             let mut own = Vec::new();
             let follow = |line: &String| {
-                let found = moves.iter().find(|Move { item, .. }| {
-                    decision::cite(item.number.value, &item.title) == *line
-                });
+                let found = moves.iter().find(|moved| moved.old_citation() == *line);
                 own.extend(found);
                 found.map_or(line.clone(), |moved| decision::cite(moved.to, &moved.item.title))
             };

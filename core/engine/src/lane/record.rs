@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
-use vibecompass_format::merge::renumbering::Move;
 use vibecompass_format::yaml::{self, Quoting, Value, without_nulls};
 use vibecompass_format::{decision, text};
 
@@ -188,10 +187,6 @@ impl Lane {
                 .is_some_and(|(_, rest)| rest.strip_prefix(" — ") == Some(title))
         };
         self.began_before(id) && self.decisions.iter().any(is_it)
-    }
-
-    pub(crate) fn has_old_number_of(&self, Move { item, .. }: &Move) -> bool {
-        self.decisions.contains(&decision::cite(item.number.value, &item.title))
     }
 
     pub fn summary(&self) -> &str {

@@ -98,10 +98,10 @@ impl<'p> Workspace<'p> {
     pub fn highest_session(&self, date: &str) -> u64 {
         let notes =
             self.memory.of_kind(Kind::Session).filter_map(|note| NoteName::parse(&note.path));
-        let all = notes
-            .map(|name| (name.date, name.number))
-            .chain(self.lanes.iter().filter_map(Lane::opened));
-        all.filter(|(other, _)| *other == date).map(|(_, number)| number).max().unwrap_or_default()
+        notes
+            .filter(|name| name.date == date)
+            .map(|name| name.number)
+            .fold(self.lanes.highest_session(date), u64::max)
     }
 
     /// The block for the current lane, or `idle` if there is none.

@@ -7,7 +7,7 @@ use vibecompass_format::merge::authorship::Doubt;
 use vibecompass_format::merge::citation::Number;
 
 use super::desk::Desk;
-use super::sheet::{State, is_agent_file, lines_reading};
+use super::sheet::{State, lines_reading};
 use super::{Context, Reason, Reconciled, Unresolved};
 
 impl Desk {
@@ -46,7 +46,7 @@ impl Desk {
                 Markdown::parse(&sheet.text).conflict().and_then(|problem| problem.line);
             let is_in_conflict =
                 !sheet.is_resolved && (sheet.state == State::Unmerged || sheet.conflict.is_some());
-            let is_ours = context.in_root(path).is_some() || is_agent_file(path);
+            let is_ours = context.is_ours(path);
             match marker_line.map(|line| line as usize) {
                 line @ Some(_) if is_ours => leave(
                     line,

@@ -12,7 +12,6 @@ use vibecompass_format::text;
 use super::Context;
 use super::sheet::{Sheet, State, lines_reading};
 use crate::Result;
-use crate::agent::Format;
 use crate::git::Status;
 
 pub struct Desk {
@@ -36,9 +35,8 @@ impl Desk {
             };
             (entry.path, state)
         });
-        let agent_files: Vec<String> =
-            agent_files(context).await?.into_iter().map(|(path, _)| path).collect();
-        let ours = Vec::from_iter(agent_files.iter().chain([&context.prefix]).map(String::as_str));
+        let agent_files = context.agent_files.iter().map(|(path, _)| path);
+        let ours = Vec::from_iter(agent_files.clone().chain([&context.prefix]).map(String::as_str));
         let ignored =
             context.git.ignored(&ours).await?.into_iter().map(|path| (path, State::Untracked));
         let mut desk = Self {
@@ -60,7 +58,7 @@ impl Desk {
             .iter()
             .filter(|(_, state)| **state == State::Unmerged)
             .map(|(path, _)| path.clone());
-        desk.fetch(context, in_root.chain(unmerged).chain(agent_files).collect()).await?;
+        desk.fetch(context, in_root.chain(unmerged).chain(agent_files.cloned()).collect()).await?;
         // Citations cannot follow a decision that cannot itself be renumbered.
         for (path, sheet) in &desk.sheets {
             if context.in_root(path).and_then(Kind::of) == Some(Kind::Decision) {
@@ -161,13 +159,4 @@ pub fn renamed(item: &Numbered, to: u64) -> String {
     let citations =
         if item.number.date.is_some() { citation::in_line(&item.path) } else { Vec::new() };
     citation::renumbered(&item.path, &citations, |place| (place == 0).then_some(to))
-}
-
-/// The project's own, by path from the top level.
-pub async fn agent_files(context: &Context<'_>) -> Result<Vec<(String, Format)>> {
-    let folder = context.host.inspect_one(&context.project.tooling_root).await?.real;
-    let path = |format: Format| {
-        Some((folder.join(format.file()).below(&context.git.top)?.to_owned(), format))
-    };
-    Ok(Format::ALL.into_iter().filter_map(path).collect())
 }

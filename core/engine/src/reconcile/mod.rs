@@ -1,6 +1,7 @@
 //! `reconcile`: after two branches meet, one log with each number used once, and true citations.
 
 mod apply;
+mod commits;
 mod describe;
 mod desk;
 mod history;
@@ -21,11 +22,13 @@ use vibecompass_format::merge::citation::Number;
 use vibecompass_format::merge::numbered::{self, Catalog};
 use vibecompass_format::merge::renumbering::Move;
 
+use self::commits::KnownCatalogs;
 use self::desk::Desk;
 use self::meeting::Meeting;
 use self::record::Record;
 pub use self::sides::Operation;
 use self::sides::Sides;
+use crate::agent::Format;
 use crate::decision::Ledger;
 use crate::git::{Checkout, Git};
 use crate::lane::Lanes;
@@ -92,6 +95,9 @@ struct Context<'a> {
     checkout: &'a Checkout,
     /// The root's path from the top level, with a final slash unless it is empty.
     prefix: String,
+    /// The project's own, by path from the top level.
+    agent_files: Vec<(String, Format)>,
+    catalogs: KnownCatalogs,
     memory: Memory,
     ledger: Ledger,
     record: Record,
@@ -175,7 +181,9 @@ async fn run(host: &Host, project: &Project, lock: Option<&Lock<'_>>) -> Result<
     };
     report.renumbered = listed(true).collect();
     if !report.changed.is_empty()
-        || lanes.iter().any(|lane| moves.iter().any(|moved| lane.has_old_number_of(moved)))
+        || lanes
+            .iter()
+            .any(|lane| moves.iter().any(|moved| lane.decisions.contains(&moved.old_citation())))
     {
         report.followed = listed(false).collect();
     }
@@ -207,13 +215,20 @@ impl<'a> Context<'a> {
             "" => String::new(),
             folder => format!("{folder}/"),
         };
-        let memory = Scan::new(host, project, Scope::TEXTS).without_hashes().read().await?;
+        let memory = Scan::new(host, project, Scope::FACTS).check().await?;
+        let tooling_root = host.inspect_one(&project.tooling_root).await?.real;
+        let agent_file = |format: Format| {
+            Some((tooling_root.join(format.file()).below(&git.top)?.to_owned(), format))
+        };
+        let agent_files = Format::ALL.into_iter().filter_map(agent_file).collect();
         Ok(Self {
             host,
             project,
             git,
             checkout,
             prefix,
+            agent_files,
+            catalogs: KnownCatalogs::default(),
             memory,
             ledger: Ledger::load(host, project).await?,
             record: Record::load(host, project).await?,
@@ -226,6 +241,12 @@ impl<'a> Context<'a> {
 
     fn in_root<'p>(&self, path: &'p str) -> Option<&'p str> {
         path.strip_prefix(&self.prefix)
+    }
+
+    /// Whether a conflict in this file is one of the memory.
+    fn is_ours(&self, path: &str) -> bool {
+        self.in_root(path).is_some()
+            || Format::ALL.iter().any(|format| path.ends_with(format.file()))
     }
 
     fn path_of(&self, in_root: &str) -> String {

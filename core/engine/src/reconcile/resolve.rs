@@ -14,14 +14,13 @@ use vibecompass_format::merge::renumbering::Move;
 use vibecompass_format::session_block::SessionBlock;
 
 use super::Context;
-use super::desk::{self, Desk};
+use super::desk::Desk;
 use super::sheet::{Sheet, State};
 use crate::Result;
 use crate::agent::{self, CURRENT_SESSION, Format};
 
 pub async fn conflicts(context: &Context<'_>, desk: &mut Desk, moves: &[Move]) -> Result<()> {
     let (project, catalog) = (context.project, desk.catalog(context));
-    let agent_files = desk::agent_files(context).await?;
     let [session] = project.boundary.read(context.host, [project.path(CURRENT_SESSION)]).await?;
     let session = session.text().ok().flatten().unwrap_or_default();
     let contested: Vec<Number> = moves
@@ -39,7 +38,7 @@ pub async fn conflicts(context: &Context<'_>, desk: &mut Desk, moves: &[Move]) -
             }
             continue;
         };
-        let merged = match agent_files.iter().find(|(file, _)| file == path) {
+        let merged = match context.agent_files.iter().find(|(file, _)| file == path) {
             Some((_, format)) => {
                 sheet.needs_backup = true;
                 with_same_blocks(context, conflict, *format, &session)?.merge(|_, _| false)

@@ -1,11 +1,12 @@
 //! One meeting of two sides: which numbers give way, and rewriting the citations of each.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use vibecompass_format::document::Kind;
 use vibecompass_format::merge::authorship::{self, Rewriter, Versions};
 use vibecompass_format::merge::citation::Number;
-use vibecompass_format::merge::numbered::{self, Catalog, Numbered};
+use vibecompass_format::merge::numbered::{self, Numbered};
 use vibecompass_format::merge::renumbering::{Catalogs, Move, Renumbering};
 
 use super::Context;
@@ -14,9 +15,8 @@ use super::sheet::Sheet;
 use super::sides::{Relation, Sides};
 use super::{meeting, neighbours};
 use crate::decision::free_id;
-use crate::git::{self, Blob};
 use crate::lane::Lanes;
-use crate::{Error, Result};
+use crate::{Error, Result, git};
 
 pub async fn run(
     context: &Context<'_>,
@@ -24,32 +24,33 @@ pub async fn run(
     desk: &mut Desk,
     sides: &Sides,
 ) -> Result<Vec<Move>> {
+    let merged = Rc::new(desk.catalog(context));
     let mut catalogs = Catalogs {
         sides: [
-            catalog_at(context, &sides.first).await?,
+            context.catalog_at(&sides.first).await?,
             match sides.second.first() {
-                Some(commit) => catalog_at(context, commit).await?,
-                None => desk.catalog(context),
+                Some(commit) => context.catalog_at(commit).await?,
+                None => merged.clone(),
             },
         ],
         base: match sides.base() {
-            Some(commit) => catalog_at(context, commit).await?,
-            None => Catalog::default(),
+            Some(commit) => context.catalog_at(commit).await?,
+            None => Rc::default(),
         },
-        merged: desk.catalog(context),
+        merged,
         published: Vec::new(),
         is_rerun: sides.meeting.as_ref().is_none_or(|meeting| context.has_reconciled(meeting)),
         is_stacked: matches!(sides.relation, Relation::Stacked),
     };
     if catalogs.contests().next().is_some() || catalogs.has_twins() {
         for commit in published(context).await? {
-            catalogs.published.push(catalog_at(context, &commit).await?);
+            catalogs.published.push(context.catalog_at(&commit).await?);
         }
     }
     // The commits that a rebase has yet to replay hold numbers too.
     let to_come = match &sides.last_to_come {
-        Some(commit) => catalog_at(context, commit).await?,
-        None => Catalog::default(),
+        Some(commit) => context.catalog_at(commit).await?,
+        None => Rc::default(),
     };
 
     let mut given: HashMap<Option<String>, u64> = HashMap::new();
@@ -70,11 +71,7 @@ pub async fn run(
         let highest = highest.max().unwrap_or_default();
         let next = match &like.date {
             None => free_id(&context.memory, highest.max(context.ledger.highest()))?,
-            Some(date) => {
-                let open =
-                    lanes.iter().filter_map(|lane| lane.opened()).filter(|(day, _)| day == date);
-                open.map(|(_, number)| number).fold(highest, u64::max) + 1
-            }
+            Some(date) => highest.max(lanes.highest_session(date)) + 1,
         };
         let next = reserved.unwrap_or(next);
         given.insert(like.date.clone(), next);
@@ -84,24 +81,6 @@ pub async fn run(
         rewrite(context, desk, sides, &plan, &catalogs).await?;
     }
     Ok(plan.moves)
-}
-
-async fn catalog_at(context: &Context<'_>, commit: &str) -> Result<Catalog> {
-    let folders = [Kind::Decision, Kind::Session].map(|kind| context.path_of(kind.location()));
-    let mut files = context.git.files(commit, &folders.each_ref().map(String::as_str)).await?;
-    files.retain(|Blob { path, .. }| {
-        let path = context.in_root(path).unwrap_or_default();
-        Kind::of(path) == Some(Kind::Decision) || numbered::note_number(path).is_some()
-    });
-    let texts =
-        context.git.texts(&Vec::from_iter(files.iter().map(|file| file.id.clone()))).await?;
-    let items = files.iter().zip(texts).flat_map(|(file, text)| {
-        Numbered::in_file(
-            context.in_root(&file.path).unwrap_or_default(),
-            &text.unwrap_or_default(),
-        )
-    });
-    Ok(items.collect())
 }
 
 /// The commits of the default branch and of our branch's upstream, the most public first.

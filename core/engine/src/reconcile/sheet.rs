@@ -8,7 +8,6 @@ use vibecompass_format::{js, text};
 
 use super::Context;
 use crate::Result;
-use crate::agent::Format;
 use crate::store::File;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,9 +53,7 @@ impl Sheet {
             is_resolved: false,
             needs_backup: false,
         };
-        let in_root = context.in_root(&sheet.origin);
-        let is_note = in_root.and_then(numbered::note_number).is_some();
-        let is_ours = in_root.is_some() || is_agent_file(&sheet.origin);
+        let is_note = context.in_root(&sheet.origin).and_then(numbered::note_number).is_some();
         let base = match state {
             _ if sheet.file.editable().is_err() => None,
             State::Unmerged => {
@@ -72,7 +69,7 @@ impl Sheet {
                     .then(|| stages[0].clone().filter(|base| !is_marked(base)).unwrap_or_default())
             }
             // Markers that were staged or committed. In source code they may be anything.
-            _ => (is_ours
+            _ => (context.is_ours(&sheet.origin)
                 && conflict::has_markers(&sheet.text)
                 && Markdown::parse(&sheet.text).conflict().is_some())
             .then(String::new),
@@ -134,10 +131,6 @@ impl Sheet {
             }
         }
     }
-}
-
-pub fn is_agent_file(path: &str) -> bool {
-    Format::ALL.iter().any(|format| path.ends_with(format.file()))
 }
 
 pub fn lines_reading<'t>(source: &'t str, wanted: &'t str) -> impl Iterator<Item = usize> + 't {

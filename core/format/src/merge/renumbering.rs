@@ -1,19 +1,21 @@
 //! Which decisions and notes of two merged sides must take other numbers.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::citation::Number;
 use super::numbered::{Catalog, Numbered};
+use crate::decision;
 
 /// The memory at each point of a merge. Side 0 is the one merged into, or rebased onto.
 pub struct Catalogs {
-    pub sides: [Catalog; 2],
+    pub sides: [Rc<Catalog>; 2],
     /// Where they parted.
-    pub base: Catalog,
+    pub base: Rc<Catalog>,
     /// The working tree, with both halves of each conflict.
-    pub merged: Catalog,
+    pub merged: Rc<Catalog>,
     /// The branches whose numbers others rely on, the most public first.
-    pub published: Vec<Catalog>,
+    pub published: Vec<Rc<Catalog>>,
     /// Side 1 was built on side 0, so what both have is side 0's.
     pub is_stacked: bool,
     /// These sides were reconciled here before.
@@ -31,6 +33,13 @@ pub struct Move {
     pub is_news: bool,
     /// The title of what stays under the old number.
     pub rival: Option<String>,
+}
+
+impl Move {
+    /// How a lane that appended the decision has it on record.
+    pub fn old_citation(&self) -> String {
+        decision::cite(self.item.number.value, &self.item.title)
+    }
 }
 
 #[derive(Default)]

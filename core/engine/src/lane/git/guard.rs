@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::ignored::Ignored;
 use crate::agent::CURRENT_SESSION;
-use crate::git::{Git, Status, StatusEntry};
+use crate::git::{Git, Status, StatusEntry, Unlisted};
 use crate::host::EntryKind;
 use crate::memory::{CACHE, manifest};
 use crate::{Error, FsPath, Host};
@@ -72,8 +72,9 @@ async fn check_files(host: &Host, git: &Git<'_>, root: Option<&FsPath>) -> Guard
         root.is_some_and(|root| own.iter().any(|own| git.top.join(path).is_within(&root.join(own))))
     };
     let mut ignored = Ignored::sort(host, git, &status, is_derived).await.map_err(unknown())?;
+    let Unlisted { unwatched, submodules } = git.unlisted().await.map_err(unknown())?;
+    ignored.worth_keeping.extend(unwatched);
 
-    let submodules = git.submodules().await.map_err(unknown())?;
     for path in &submodules {
         // A submodule's repository is the worktree's own, and goes with it.
         let inner = Git::at(host, &git.top.join(path));

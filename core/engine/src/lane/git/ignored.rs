@@ -1,6 +1,6 @@
 //! The files that git would delete with a worktree and that nobody could make again.
 
-use crate::git::{Git, StatusEntry, fields};
+use crate::git::{Git, StatusEntry};
 use crate::{Error, FsPath, Host, Result};
 
 /// Ignored folders that only a tool fills.
@@ -61,7 +61,6 @@ impl Ignored {
                 ignored.worth_keeping.push(folder.to_owned());
             }
         }
-        ignored.worth_keeping.extend(unwatched(host, git).await?);
         Ok(ignored)
     }
 
@@ -83,15 +82,6 @@ async fn is_output(host: &Host, top: &FsPath, folder: &FsPath) -> Result<bool> {
     Ok(words(OUTPUT_FOLDERS).any(|name| name == folder.name())
         && (package == *top
             || !host.existing(words(MANIFESTS), |name| package.join(name)).await?.is_empty()))
-}
-
-/// Git shows no edit to a file marked assume-unchanged (a small letter) or skip-worktree.
-async fn unwatched(host: &Host, git: &Git<'_>) -> Result<Vec<String>> {
-    let tracked = git.run(&["ls-files", "-v", "-z"]).await?;
-    let marked = fields(&tracked).filter_map(|field| {
-        field.strip_prefix(|tag: char| tag == 'S' || tag.is_ascii_lowercase())?.strip_prefix(' ')
-    });
-    Ok(host.existing(marked.map(str::to_owned), |path| git.top.join(path)).await?)
 }
 
 /// Moves all of them or none.

@@ -76,14 +76,15 @@ impl Lane {
     }
 
     pub(crate) fn works_in(&self, project: &Project, top: &FsPath) -> bool {
-        self.is_in(project, top)
-            || self.worktrees.values().any(|path| FsPath::parse(path).as_ref() == Some(top))
+        self.recorded_tops(project).any(|recorded| recorded == *top)
+    }
+
+    fn recorded_tops(&self, project: &Project) -> impl Iterator<Item = FsPath> {
+        self.worktrees.values().chain(&self.checkouts).map(|path| project.real_home.resolve(path))
     }
 
     /// A warning for each of its worktrees that `site` lacks.
     pub(super) fn lost_worktrees(&self, site: &Project) -> Vec<String> {
-        let recorded =
-            self.worktrees.values().chain(&self.checkouts).map(|path| site.real_home.resolve(path));
         let is_lost = |path: &FsPath| site.worktrees.iter().all(|tree| tree.checkout.top != *path);
         let warning = |path| {
             format!(
@@ -91,7 +92,7 @@ impl Lane {
                 site.root
             )
         };
-        recorded.filter(is_lost).map(warning).collect()
+        self.recorded_tops(site).filter(is_lost).map(warning).collect()
     }
 
     /// Whether it works apart from the main checkouts.
