@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use icu_collator::CollatorBorrowed;
-use icu_collator::options::CollatorOptions;
+use crate::unicode;
 
 pub fn compare(a: &str, b: &str) -> Ordering {
     if is_printable_ascii(a) && is_printable_ascii(b) {
         compare_ascii(a.as_bytes(), b.as_bytes())
     } else {
-        ROOT.compare(a, b)
+        unicode::compare(a, b)
     }
 }
 
@@ -19,9 +18,6 @@ pub fn sorted_set(mut items: Vec<String>) -> Vec<String> {
     items.dedup();
     items
 }
-
-/// Naming the root order outright keeps a megabyte of other locales' data out of the build.
-static ROOT: CollatorBorrowed = CollatorBorrowed::new_root(CollatorOptions::default());
 
 fn is_printable_ascii(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
@@ -75,7 +71,7 @@ mod tests {
                     _ => Some(c),
                 })
                 .collect();
-            assert_eq!(compare(&a, &b), ROOT.compare(&a, &b), "{a:?} against {b:?}");
+            assert_eq!(compare(&a, &b), unicode::compare(&a, &b), "{a:?} against {b:?}");
         }
     }
 }

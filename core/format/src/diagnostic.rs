@@ -48,6 +48,11 @@ impl Diagnostic {
         Self { message: format!("line {line}: {}", self.message), line: Some(line), ..self }
     }
 
+    /// The message without its line.
+    pub fn cause(&self) -> &str {
+        self.line.and(self.message.split_once(": ")).map_or(&self.message, |(_, cause)| cause)
+    }
+
     pub fn about(self, decision_id: u64) -> Self {
         Self { decision_id: Some(decision_id), ..self }
     }

@@ -95,6 +95,18 @@ impl Kind {
     }
 }
 
+/// Whether every system can hold a file of this name, in plain sight.
+pub fn is_portable_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
+        || matches!(stem.as_bytes(), [b'c', b'o', b'm', last] | [b'l', b'p', b't', last] if last.is_ascii_digit());
+    !stem.is_empty()
+        && !is_device
+        && name.len() <= 200
+        && !name.ends_with(['.', ' '])
+        && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+}
+
 impl Document {
     /// Leaves `content` empty, for the caller to fill if it wants the text.
     pub fn analyze(path: String, kind: Kind, file: &Decoded) -> Self {

@@ -18,8 +18,11 @@ pub mod memory;
 pub mod merge;
 pub mod note;
 pub mod project;
+pub mod review;
 pub mod session_block;
+mod sort;
 pub mod text;
+mod unicode;
 pub mod yaml;
 
 /// Changes whenever this crate's source does.

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
 use crate::decision::{self, index::Indexed};
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::document::{Document, Extracted, Kind};
 use crate::project::ProjectFacts;
-use crate::{collation, hash, js, text};
+use crate::{collation, hash, js, sort, text};
 
 #[derive(Serialize, TS)]
 pub struct Memory {
@@ -39,8 +39,9 @@ fn with_path_last<S: Serializer>(warnings: &[Finding], serializer: S) -> Result<
 impl Memory {
     /// `notices` are about things that were seen and not read as documents.
     pub fn assemble(mut documents: Vec<Document>, notices: Vec<Finding>) -> Self {
-        documents
-            .sort_by(|a, b| collation::compare(&a.path, &b.path).then_with(|| a.path.cmp(&b.path)));
+        sort::by(&mut documents, |a, b| {
+            collation::compare(&a.path, &b.path).then_with(|| a.path.cmp(&b.path))
+        });
         check_repo_ids(&mut documents);
 
         let (project, others): (Vec<_>, Vec<_>) =
@@ -59,27 +60,40 @@ impl Memory {
 
     /// Makes this the memory as it will be once the file is written.
     pub fn set_file(&mut self, path: &str, content: &str) {
-        let document =
-            |kind| Document::analyze(path.to_owned(), kind, &text::decode(content.as_bytes()));
-        self.replace(
-            path,
-            Kind::of(path).map(|kind| Document { content: content.to_owned(), ..document(kind) }),
-        );
+        self.change_files([(path, Some(content))]);
     }
 
     pub fn remove_file(&mut self, path: &str) {
-        self.replace(path, None);
+        self.change_files([(path, None)]);
     }
 
-    fn replace(&mut self, path: &str, document: Option<Document>) {
-        self.documents.retain(|document| document.path != path);
-        self.documents.extend(document);
+    /// Each path once, with its new text or with none.
+    pub fn change_files<'f>(
+        &mut self,
+        files: impl IntoIterator<Item = (&'f str, Option<&'f str>)>,
+    ) {
+        let files: HashMap<_, _> = files.into_iter().collect();
+        self.documents.retain(|document| !files.contains_key(document.path.as_str()));
+        self.documents.extend(files.into_iter().filter_map(|(path, content)| {
+            let document = Document::analyze(path.to_owned(), Kind::of(path)?, &content?.into());
+            Some(Document { content: content?.to_owned(), ..document })
+        }));
         *self =
             Self::assemble(std::mem::take(&mut self.documents), std::mem::take(&mut self.notices));
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Document> {
         self.documents.iter().filter(move |document| document.kind == kind)
+    }
+
+    /// An existing file's own spelling, since some file systems ignore case and Unicode form.
+    pub fn spelling_of<'p>(&'p self, path: &'p str) -> &'p str {
+        let paths = || self.documents.iter().map(|file| file.path.as_str());
+        let is_alike = |other: &&str| match path.is_ascii() {
+            true => other.eq_ignore_ascii_case(path),
+            false => text::folded(other) == text::folded(path),
+        };
+        paths().find(|other| *other == path).or_else(|| paths().find(is_alike)).unwrap_or(path)
     }
 
     pub fn project(&self) -> Option<&ProjectFacts> {
@@ -128,6 +142,32 @@ impl Memory {
             byte_length: document.byte_length,
         }))
     }
+}
+
+#[derive(Deserialize, TS)]
+pub struct MemoryFile {
+    /// From the root, such as `decisions/api.md`.
+    path: String,
+    content: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Findings {
+    errors: Vec<Finding>,
+    #[serde(serialize_with = "with_path_last")]
+    #[ts(as = "Vec<Finding>")]
+    warnings: Vec<Finding>,
+}
+
+/// What a scan would find in a root of these files. As there, one that is not canonical is skipped.
+pub fn validate(files: &[MemoryFile]) -> Findings {
+    let documents = files.iter().filter_map(|file| {
+        let path = file.path.replace('\\', "/");
+        let path = path.trim_start_matches("./").trim_start_matches(".compass/");
+        Some(Document::check(path.to_owned(), Kind::of(path)?, &file.content.as_str().into()))
+    });
+    let Memory { errors, warnings, .. } = Memory::assemble(documents.collect(), Vec::new());
+    Findings { errors, warnings }
 }
 
 pub struct HashedFile<'a> {
@@ -215,11 +255,7 @@ mod tests {
 
     fn memory(files: &[(&str, &str)]) -> Memory {
         let documents = files.iter().filter_map(|(path, content)| {
-            Some(Document::analyze(
-                (*path).to_owned(),
-                Kind::of(path)?,
-                &text::decode(content.as_bytes()),
-            ))
+            Some(Document::analyze((*path).to_owned(), Kind::of(path)?, &(*content).into()))
         });
         Memory::assemble(documents.collect(), Vec::new())
     }

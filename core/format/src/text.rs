@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
-use icu_normalizer::ComposingNormalizerBorrowed;
 
 pub const BOM: char = '\u{feff}';
 
@@ -19,13 +18,23 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (encoding, skip) =
         Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8).unwrap_or((UTF_8, 0));
     let (text, had_errors) = encoding.decode_without_bom_handling(&bytes[skip..]);
-    let damage =
-        if had_errors { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
-    let damaged_line = damage.map(|at| text[..at].matches('\n').count() as u32 + 1);
-    Decoded { text, encoding: encoding.name(), damaged_line }
+    Decoded::new(text, encoding.name(), had_errors)
 }
 
-impl Decoded<'_> {
+impl<'a> From<&'a str> for Decoded<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::new(text.into(), "UTF-8", false)
+    }
+}
+
+impl<'a> Decoded<'a> {
+    fn new(text: Cow<'a, str>, encoding: &'static str, had_errors: bool) -> Self {
+        let damage =
+            if had_errors { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
+        let damaged_line = damage.map(|at| text[..at].matches('\n').count() as u32 + 1);
+        Self { text, encoding, damaged_line }
+    }
+
     /// Why writing this text back would not give the same bytes.
     pub fn not_utf8(&self) -> Option<String> {
         match self.damaged_line {
@@ -156,11 +165,7 @@ pub fn capitalized(word: &str) -> String {
 
 /// In Unicode's composed form, since systems differ in which they write.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        text.into()
-    } else {
-        ComposingNormalizerBorrowed::new_nfc().normalize(text)
-    }
+    if text.is_ascii() { text.into() } else { crate::unicode::compose(text) }
 }
 
 /// The same for names that differ only in case or Unicode form.
@@ -197,6 +202,17 @@ pub fn shorten(text: &str, limit: usize) -> String {
     };
     let end = after(&[". ", "? ", "! ", "。"]).or_else(|| after(&[" "])).unwrap_or(end);
     [text[..end].trim_end(), MARK].concat()
+}
+
+/// Text from a cloned file must not drive the terminal. The escape is also valid inside JSON.
+pub fn harmless(text: String) -> String {
+    let drives_terminal = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(drives_terminal) {
+        return text;
+    }
+    text.chars()
+        .map(|c| if drives_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.into() })
+        .collect()
 }
 
 /// Where `part`, a slice of `whole`, starts in it.

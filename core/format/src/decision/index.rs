@@ -67,13 +67,10 @@ impl<'a> Index<'a> {
             return Ok(());
         }
         let cells = cells(line.text);
-        let Some(group) = self.groups.last_mut() else {
-            return if cells.is_none() || line.is_fenced {
-                Ok(())
-            } else {
-                Err("a \"## group\" heading before the table")
-            };
-        };
+        if self.groups.is_empty() && cells.is_some() && !line.is_fenced {
+            self.groups.push(Group { label: "", end: line.start, table_lines: 0 });
+        }
+        let Some(group) = self.groups.last_mut() else { return Ok(()) };
         let is_dashes =
             |cell: &&str| cell.contains('-') && cell.chars().all(|c| c == '-' || c == ':');
         match (group.table_lines, cells) {
@@ -161,6 +158,14 @@ impl<'a> Index<'a> {
             ),
         }
     }
+}
+
+/// An index of one table with no heading, as a docs review writes it.
+pub fn flat(log: &[Indexed]) -> String {
+    let mut entries = Vec::from_iter(log);
+    entries.sort_by_key(|entry| entry.id);
+    let rows: String = entries.iter().map(|entry| entry.row() + "\n").collect();
+    format!("{EMPTY}\n{TABLE_HEAD}\n{rows}")
 }
 
 /// One side's index with the rows that only the other has. `None` if that would lose an edit.
@@ -262,6 +267,7 @@ mod tests {
             refreshed(source, "New"),
             format!("{source}\r\n## New\r\n\r\n{}\r\n{row}", TABLE_HEAD.replace('\n', "\r\n"))
         );
+        assert!(refreshed(&flat(&LOG[1..]), "New").contains("(api.md) |\n\n## New\n"));
         assert!(refreshed(EMPTY, "First").starts_with("# Decision Index\n\n## First\n\n| # |"));
     }
 
@@ -278,7 +284,7 @@ mod tests {
         ];
         assert_eq!(problems, expected);
         assert!(
-            Index::parse(&format!("{EMPTY}{TABLE_HEAD}"))
+            Index::parse(&format!("{EMPTY}| a | b | c |"))
                 .is_err_and(|problem| problem.starts_with("line 2:"))
         );
     }

@@ -1,6 +1,5 @@
 //! The one reader of decision files, for the scan, the read model, numbering and the index.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fields::{self, DECISION, Field, Label, RATIONALE, TIMESTAMP, TITLE};
@@ -53,17 +52,20 @@ impl<'a> Log<'a> {
         log.problems.extend(swallowed_entries(&markdown));
 
         let conflicts = conflicts(lines);
+        let last_before =
+            |at: usize| conflicts[..conflicts.partition_point(|(open, _)| *open < at)].last();
         // A conflict that begins just above a heading leaves the entry before it whole.
         let end_before = |next: usize| {
             let last = lines[..next].iter().rposition(|line| !markdown::is_rule(line.text));
-            last.filter(|last| conflicts.contains_key(last)).unwrap_or(next)
+            last.filter(|last| last_before(last + 1).is_some_and(|(open, _)| open == last))
+                .unwrap_or(next)
         };
         let ends = starts.iter().map(|(at, _)| end_before(*at)).chain([lines.len()]);
         let preamble = &lines[..ends.clone().next().unwrap_or_default()];
         log.problems.extend(preamble.iter().find_map(Line::conflict));
         for ((at, heading), end) in starts.iter().zip(ends.skip(1)) {
             log.highest = log.highest.max(heading.id().unwrap_or_default());
-            let around = conflicts.range(..at).next_back().filter(|(_, close)| *close > at);
+            let around = last_before(*at).filter(|(_, close)| close > at);
             let conflict = around.map(|(open, _)| lines[*open]);
             match Entry::read(source, heading, &lines[*at..end], conflict) {
                 Ok(entry) => log.entries.push(entry),
@@ -82,7 +84,7 @@ pub(super) fn opens_entry(heading: &EntryHeading, next: Option<&Line>) -> bool {
 }
 
 /// The first and the last line of each merge conflict.
-fn conflicts(lines: &[Line]) -> BTreeMap<usize, usize> {
+fn conflicts(lines: &[Line]) -> Vec<(usize, usize)> {
     let markers: Vec<usize> =
         (0..lines.len()).filter(|&at| lines[at].conflict().is_some()).collect();
     let opens = |at: usize| lines[at].text.starts_with('<');

@@ -14,7 +14,7 @@ pub use fields::{Field, STANDARD, TIMESTAMP, TITLE};
 pub use log::{Entry, Log};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::text;
+use crate::{document, sort, text};
 
 /// Above this, JavaScript cannot tell one number from the next.
 pub const MAX_ID: u64 = (1 << 53) - 1;
@@ -66,6 +66,17 @@ pub fn domain_of(path: &str) -> &str {
     text::strip_suffix_any_case(name, ".md").unwrap_or(name)
 }
 
+/// Whether a name is that of the index or a guide, and so can hold no decision.
+pub fn is_reserved(stem: &str) -> bool {
+    ["INDEX", "README", "EXAMPLE"].iter().any(|reserved| stem.eq_ignore_ascii_case(reserved))
+}
+
+/// Whether a model or a server may add a decision to this path.
+pub fn is_target(path: &str) -> bool {
+    let name = path.strip_prefix("decisions/").filter(|name| document::is_portable_name(name));
+    name.and_then(|name| name.strip_suffix(".md")).is_some_and(|stem| !is_reserved(stem))
+}
+
 pub fn analyze(source: &str, problems: &mut Vec<Diagnostic>) -> (Option<DecisionFacts>, Outline) {
     let log = Log::parse(source);
     if log.entries.is_empty() && !log.problems.iter().any(Diagnostic::is_error) {
@@ -76,7 +87,7 @@ pub fn analyze(source: &str, problems: &mut Vec<Diagnostic>) -> (Option<Decision
     problems.extend(log.entries.iter().flat_map(Entry::problems));
 
     let mut decision_ids: Vec<u64> = log.entries.iter().map(|entry| entry.id).collect();
-    decision_ids.sort_unstable();
+    sort::by(&mut decision_ids, Ord::cmp);
     let headings = log.entries.iter().map(|entry| Heading {
         id: entry.id,
         title: entry.title.to_owned(),

@@ -7,7 +7,7 @@ use super::{Entry, label};
 use crate::markdown::{Fence, Line, Markdown, escape};
 use crate::{js, lineage, text};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct StagedEntry {
     preamble: String,
     pub title: String,
@@ -99,7 +99,11 @@ impl StagedEntry {
 
     /// The value is folded to one line.
     pub fn add_field(&mut self, name: &str, value: &str) {
-        self.body.push_str(&field(name, &escape::one_line(value)));
+        self.add_text(name, &escape::one_line(value));
+    }
+
+    pub fn add_text(&mut self, name: &str, value: &str) {
+        self.body.push_str(&field(name, value));
     }
 
     /// Adds a last field that holds Markdown, none of which can open an entry or declare lineage.
@@ -149,17 +153,21 @@ impl StagedEntry {
                 .eq(text::lines(&self.body).filter_map(js::non_blank).filter(is_text))
     }
 
-    /// The log with this entry at its end. `now` fills in a missing timestamp.
+    /// The log with this entry at its end, under a rule.
     pub fn appended_to(&self, log: &str, id: u64, now: &str) -> String {
+        text::append_lines(log, &format!("\n---\n\n{}", self.numbered(id, now, "")))
+    }
+
+    /// `now` fills in a missing timestamp, and `gap` goes under the heading.
+    pub fn numbered(&self, id: u64, now: &str, gap: &str) -> String {
         let timestamp = if self.has_timestamp { String::new() } else { field(TIMESTAMP, now) };
-        let entry = format!(
-            "\n---\n\n{}### {} — {}{timestamp}{}\n",
+        format!(
+            "{}### {} — {}{gap}{timestamp}{}\n",
             self.preamble,
             label(id),
             self.title,
             self.body
-        );
-        text::append_lines(log, &entry)
+        )
     }
 }
 

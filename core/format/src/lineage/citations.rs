@@ -8,7 +8,7 @@ use super::relation::{self, Fault, LONGEST_EXCERPT, Passage};
 use super::{Basis, Extraction, Link, RelationKind, Source};
 use crate::architecture::Doc;
 use crate::markdown::{self, Markdown};
-use crate::{js, note, text};
+use crate::{js, note, sort, text};
 
 pub fn of_doc(source: &Source) -> Extraction {
     extract(source, RelationKind::Cites, |_| Vec::new())
@@ -107,7 +107,7 @@ fn made(note: &Markdown) -> Vec<Link> {
     }
     let mut seen = HashSet::new();
     links.retain(|link| seen.insert(link.target));
-    links.sort_by_key(|link| link.at);
+    sort::by_key(&mut links, |link| link.at);
     links
 }
 

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::Basis;
 use crate::decision::MAX_ID;
-use crate::{js, text};
+use crate::{js, sort, text};
 
 const LONGEST_RANGE: u64 = 50;
 
@@ -90,7 +90,7 @@ pub fn scan(source: &str) -> References {
 /// Each number mentioned, once, in rising order.
 pub fn ids(source: &str) -> Vec<u64> {
     let mut ids: Vec<u64> = scan(source).refs.iter().map(|found| found.id).collect();
-    ids.sort_unstable();
+    sort::by(&mut ids, Ord::cmp);
     ids.dedup();
     ids
 }

@@ -6,6 +6,7 @@ use ts_rs::TS;
 use super::reference::{Evidence, Malformed, Reference};
 use crate::diagnostic::Code;
 use crate::document::Kind;
+use crate::sort;
 
 pub const LONGEST_SCOPE: usize = 200;
 pub const LONGEST_EXCERPT: usize = 280;
@@ -117,7 +118,7 @@ impl Link {
 
 /// One link for each number, counting its mentions.
 pub(super) fn merged(mut mentions: Vec<Link>) -> Vec<Link> {
-    mentions.sort_by_key(|link| (link.target, link.evidence == Evidence::Inferred));
+    sort::by_key(&mut mentions, |link| (link.target, link.evidence == Evidence::Inferred));
     mentions.dedup_by(|later, first| {
         first.occurrences += u32::from(later.target == first.target);
         later.target == first.target
@@ -240,7 +241,7 @@ impl Extraction {
                 message,
             }));
         }
-        all.relations.sort_by(|a, b| a.order().cmp(&b.order()));
+        sort::by(&mut all.relations, |a, b| a.order().cmp(&b.order()));
         all
     }
 }
