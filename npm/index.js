@@ -2,9 +2,12 @@
 
 import { constants } from './lib/constants.js';
 import { run, runSync } from './lib/driver.cjs';
+import { canAsk } from './lib/host/terminal.cjs';
 import { given } from './lib/options.js';
+import { textApi } from './lib/text-api.js';
 
 export * from './brief.js';
+export * from './lib/text-constants.js';
 export * from './lineage.js';
 
 /**
@@ -18,6 +21,10 @@ export * from './lineage.js';
  *   {repo_aliases: Map<string, string>, file_owners: Map<string, Core.FileOwner[]>}} ReadModel
  * @typedef {Core.ProjectStatus} ProjectStatus
  * @typedef {Core.DocsUpdatePlan} DocsUpdatePlan
+ * @typedef {Core.DocsReviewResult} DocsReviewResult
+ * @typedef {Core.ReviewVerdict} ReviewVerdict
+ * @typedef {Core.ReviewProblem} ReviewProblem
+ * @typedef {import('./lib/host/types.cjs').Environment} Environment
  * @typedef {Core.Feature} Feature
  * @typedef {Core.Component} Component
  * @typedef {Core.Decision} Decision
@@ -43,9 +50,18 @@ export * from './lineage.js';
  * @typedef {Partial<Options> & Required<Pick<Options, Needed>>} Needing
  */
 
-export const PACKAGE_VERSION = constants.packageVersion;
 export const STATE_VERSION = constants.stateVersion;
-export const ARCHITECTURE_DOC_SOFT_SIZE_LIMIT_BYTES = constants.docSoftSizeLimitBytes;
+
+export const {
+  validateDocsReviewOutput,
+  validateMemoryFiles,
+  detectChangelogShapedLines,
+  extractArchitectureDocCitations,
+  extractDecisionFileRelations,
+  extractSessionNoteRelations,
+  parseDecisionEntries,
+  scanDecisionReferences,
+} = textApi(runSync);
 
 /**
  * Reads and checks every canonical file. Bad content is reported, never thrown.
@@ -130,14 +146,6 @@ export function getFileContext(model, path) {
     .flatMap((key) => model.file_owners.get(key) ?? [])
     .filter(({ component_path }) => !seen.has(component_path) && seen.add(component_path));
   return { freshness: model.freshness, path: found.path, owners };
-}
-
-/**
- * The dated "what changed" lines of an architecture doc's body.
- * @param {string | null | undefined} body
- */
-export function detectChangelogShapedLines(body) {
-  return runSync('detectChangelogShapedLines', [String(body ?? '')]);
 }
 
 /**
@@ -254,6 +262,16 @@ export async function planDocsUpdate(options) {
 /** @param {DocsUpdatePlan} plan */
 export function renderDocsUpdatePlan(plan) {
   return runSync('renderDocsUpdatePlan', [plan]);
+}
+
+/**
+ * Any mode of `docs-review`.
+ * @param {Partial<Core.DocsReviewOptions>} [options]
+ * @param {Environment} [environment]
+ */
+export async function preflightDocsReview(options, environment = {}) {
+  const terminal = { canAsk: canAsk(environment), showsProgress: false };
+  return run('preflightDocsReview', [given({ cwd: environment.cwd, ...options }), terminal], environment);
 }
 
 /** @param {Core.Location} [options] */

@@ -1,19 +1,15 @@
 // How decisions relate to each other, and to the docs and notes that name them.
 
-import { constants } from './lib/constants.js';
 import { runSync } from './lib/driver.cjs';
+import { DECLARED_LINEAGE_RELATIONS } from './lib/text-constants.js';
 
 /**
  * @import * as Core from './lib/operations.cjs'
  * @import { ReadModel } from './index.js'
  * @typedef {Core.Relation} Relation
  * @typedef {Core.LineageModel} LineageModel
- * @typedef {{path: string, content: string}} SourceText
+ * @typedef {import('./lib/text-api.js').SourceText} SourceText
  */
-
-export const DECISION_LINEAGE_CONTRACT_VERSION = constants.lineageContractVersion;
-export const DECISION_RELATION_TYPES = Object.freeze(constants.relationKinds);
-export const DECLARED_LINEAGE_RELATIONS = Object.freeze(constants.declaredRelationKinds);
 
 /** @type {Record<keyof Core.LineageOfDecision, null>} */
 const UNAVAILABLE = {
@@ -68,31 +64,6 @@ export function buildDecisionLineageModel(documents) {
   return runSync('buildDecisionLineageModel', [
     documents.map(({ path, kind, content }) => ({ path, kind, content })),
   ]);
-}
-
-/** @param {SourceText} file */
-export function extractArchitectureDocCitations({ path, content }) {
-  return runSync('extractRelations', [{ path, kind: 'architecture', content }]);
-}
-
-/** @param {SourceText} file */
-export function extractDecisionFileRelations({ path, content }) {
-  return runSync('extractRelations', [{ path, kind: 'decision', content }]);
-}
-
-/** @param {SourceText} file */
-export function extractSessionNoteRelations({ path, content }) {
-  return runSync('extractRelations', [{ path, kind: 'session', content }]);
-}
-
-/** @param {string} text A decision file. */
-export function parseDecisionEntries(text) {
-  return runSync('parseDecisionEntries', [String(text ?? '')]);
-}
-
-/** @param {string} text */
-export function scanDecisionReferences(text) {
-  return runSync('scanDecisionReferences', [String(text ?? '')]);
 }
 
 /** @param {unknown} id */

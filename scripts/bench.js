@@ -2,7 +2,8 @@
 
 import { installPacked } from './install-packed.js';
 import { run } from './shell.js';
+import { findChromium } from './system-packages.js';
 
 run(process.execPath, ['tests/bench/main.js', ...process.argv.slice(2)], {
-  env: { INSTALLED_IN: installPacked() },
+  env: { CHROMIUM: findChromium(), INSTALLED_IN: installPacked() },
 });

@@ -3,6 +3,7 @@
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { output, repo, run, runTool } from './shell.js';
 
 const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -32,47 +33,99 @@ const parts = {
   },
 
   wasm() {
-    if (!existsSync(output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]))) {
-      run('rustup', ['target', 'add', WASM_TARGET], quietly);
-    }
-    const lock = readFileSync(join(repo, 'Cargo.lock'), 'utf8');
-    const bindgenVersion = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1] ?? '';
-    const [pack, bindgen] = [
-      install('wasm-pack', WASM_PACK_VERSION),
-      install('wasm-bindgen-cli', bindgenVersion),
-    ];
-    const built = join(targetFolder(), 'wasm-pack');
-    // In its default mode wasm-pack downloads binaries.
-    const mode = [
-      '--mode',
-      'no-install',
-      '--profile',
-      'wasm',
-      '--target',
-      'nodejs',
-      '--no-pack',
-      '--no-typescript',
-    ];
-    run(
-      join(pack, 'wasm-pack'),
-      ['build', 'wasm', ...mode, '--out-dir', built, '--out-name', 'vibecompass', '--locked'],
-      {
-        ...quietly,
-        env: { PATH: `${bindgen}${delimiter}${process.env.PATH}` },
-      },
-    );
-    cpSync(built, join(dist, 'wasm'), { recursive: true, filter: (path) => !path.endsWith('.gitignore') });
-    writeFileSync(join(dist, 'wasm/package.json'), '{ "type": "commonjs" }\n');
+    const { module, glue } = buildWasm('node', 'wasm');
+    const packed = brotliCompressSync(module, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+    writeFiles('wasm', {
+      'vibecompass.wasm': module,
+      'glue.cjs': `module.exports = ${glue};\n`,
+      'packed.cjs': `module.exports = '${packed.toString('base64')}';\n`,
+    });
+  },
+
+  browser() {
+    const { module, glue } = buildWasm('browser', 'browser');
+    // Packed first, since gzip can find few repeats in base64.
+    const packed = gzipSync(module, { level: 9 }).toString('base64');
+    writeFiles('browser', {
+      'engine.js': `export const newGlue = ${glue};\nexport const packed = '${packed}';\n`,
+    });
+  },
+
+  /** The types of what the other parts generate, so that the shim can be checked without them. */
+  declarations() {
+    const glue =
+      '{ initSync(options: { module: unknown }): void; Call: any; call(...args: string[]): string }';
+    writeFiles('wasm', {
+      'glue.d.cts': `declare function newGlue(): ${glue};\nexport = newGlue;\n`,
+      'packed.d.cts': 'declare const packed: string;\nexport = packed;\n',
+    });
+    writeFiles('browser', {
+      'engine.d.ts': `export function newGlue(): ${glue};\nexport const packed: string;\n`,
+    });
   },
 
   types() {
-    const types = join(dist, 'types');
-    rmSync(types, { recursive: true, force: true });
+    parts.declarations();
+    rmSync(join(dist, 'types'), { recursive: true, force: true });
     runTool('typescript/bin/tsc', ['--project', 'npm']);
-    rmSync(join(types, 'lib'), { recursive: true });
-    cpSync(join(repo, 'npm/lib/operations.d.cts'), join(types, 'lib/operations.d.cts'));
+    for (const file of ['lib/operations.d.cts', 'lib/host/types.d.cts']) {
+      cpSync(join(repo, 'npm', file), join(dist, 'types', file));
+    }
   },
 };
+
+/**
+ * Gives the module, and the source of a function that makes fresh glue for it: one a trap has spoilt is dropped.
+ * @param {string} folder Under wasm/.
+ * @param {string} profile
+ */
+function buildWasm(folder, profile) {
+  if (!existsSync(output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]))) {
+    run('rustup', ['target', 'add', WASM_TARGET], quietly);
+  }
+  const lock = readFileSync(join(repo, 'Cargo.lock'), 'utf8');
+  const bindgenVersion = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1] ?? '';
+  const [pack, bindgen] = [
+    install('wasm-pack', WASM_PACK_VERSION),
+    install('wasm-bindgen-cli', bindgenVersion),
+  ];
+  const built = join(targetFolder(), 'wasm-pack', folder);
+  // In its default mode wasm-pack downloads binaries.
+  const mode = [
+    '--mode=no-install',
+    `--profile=${profile}`,
+    '--target=no-modules',
+    '--no-pack',
+    '--no-typescript',
+  ];
+  // Panic messages name source files, which must not be by this machine's paths.
+  const remap = `--remap-path-prefix=${cargoHome}=`;
+  // Function names are a fifth of the module. wasm-bindgen reads the one section that is kept.
+  const strip = ['-Clink-arg=--strip-all', '-Clink-arg=--keep-section=target_features'];
+  const flags = { CARGO_ENCODED_RUSTFLAGS: [remap, ...strip].join('\x1f') };
+  run(
+    join(pack, 'wasm-pack'),
+    ['build', `wasm/${folder}`, ...mode, '--out-dir', built, '--out-name=engine', '--locked'],
+    {
+      ...quietly,
+      env: { ...flags, PATH: `${bindgen}${delimiter}${process.env.PATH}` },
+    },
+  );
+  const glue = readFileSync(join(built, 'engine.js'), 'utf8');
+  return {
+    module: readFileSync(join(built, 'engine_bg.wasm')),
+    glue: `() => {\n${glue}\nreturn wasm_bindgen;\n}`,
+  };
+}
+
+/**
+ * @param {string} folder Under npm/dist.
+ * @param {Record<string, string | Buffer>} files
+ */
+function writeFiles(folder, files) {
+  mkdirSync(join(dist, folder), { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(dist, folder, name), content);
+}
 
 /**
  * Compiles a tool once for this user, apart from any version that they installed themselves.

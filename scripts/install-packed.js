@@ -1,13 +1,14 @@
 // Builds and packs the package, and installs the tarball outside the checkout, as a user would.
 
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { output, repo, run } from './shell.js';
 
 /** Gives the folder that it is installed in, which lasts until this process ends. */
 export function installPacked() {
-  if (!existsSync(join(repo, 'tests/node_modules/@vibecompass/vibecompass'))) {
+  const { devDependencies } = JSON.parse(readFileSync(join(repo, 'tests/package.json'), 'utf8'));
+  if (!Object.keys(devDependencies).every((name) => existsSync(join(repo, 'tests/node_modules', name)))) {
     run('npm', ['ci', '--include=dev', '--ignore-scripts'], { cwd: join(repo, 'tests') });
   }
   const folder = mkdtempSync(join(tmpdir(), 'vibecompass-packed-'));

@@ -66,6 +66,12 @@ test('a strict TypeScript program compiles against it, and a wrong one does not'
     const { project, documents } = await memory.scanProjectMemory('.compass');
     const names: (string | null | undefined)[] = documents.map((file: memory.MemoryDocument) =>
       file.kind === 'architecture' ? file.extracted?.component : project.extracted?.name);
+    const { status } = await memory.preflightDocsReview({ guided: true }, { runtime: { fetch } });
+    const browser = await import('@vibecompass/vibecompass/browser');
+    const lines: number[] = browser.validateDocsReviewOutput(status).errors.map(({ line }) => line);
+    const path: string = memory.validateMemoryFiles([{ path: 'a', content: 'b' }]).errors[0].path;
+    // @ts-expect-error
+    browser.validateDocsReviewOutput('', { hasAnchors: 'yes' });
     // @ts-expect-error
     await memory.startProjectSession({ sessionId: 'auth' });
     // @ts-expect-error

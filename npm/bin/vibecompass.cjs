@@ -2,7 +2,7 @@
 // CommonJS throughout the command's path: Node's ES module loader alone costs a tenth of a run.
 const { loadEngine } = require('../lib/engine.cjs');
 const { run } = require('../lib/driver.cjs');
-const { isTerminal, print } = require('../lib/host/system.cjs');
+const { isTerminal, print } = require('../lib/host/terminal.cjs');
 
 async function main() {
   loadEngine({ isShortLived: true });

@@ -3,6 +3,7 @@
 const { loadEngine, discardEngine } = require('./engine.cjs');
 const files = require('./host/files.cjs');
 const system = require('./host/system.cjs');
+const terminal = require('./host/terminal.cjs');
 
 /**
  * @import { Failure, Operations, Request } from './operations.cjs'
@@ -10,7 +11,7 @@ const system = require('./host/system.cjs');
  */
 
 /** @type {Handlers} */
-const handlers = { ...files.handlers, ...system.handlers };
+const handlers = { ...files.handlers, ...system.handlers, ...terminal.handlers };
 
 /**
  * @template {keyof Operations} Name
@@ -21,9 +22,14 @@ const handlers = { ...files.handlers, ...system.handlers };
  */
 async function run(operation, input, environment = {}) {
   const conversation = converse(operation, input, environment);
-  for (let step = conversation.next(); ; step = conversation.next(await step.value)) {
-    if (step.done) return step.value;
+  let step = conversation.next();
+  while (!step.done) {
+    step = await step.value.then(
+      (answer) => conversation.next(answer),
+      (fault) => conversation.throw(fault),
+    );
   }
+  return step.value;
 }
 
 /**
@@ -42,7 +48,7 @@ function runSync(operation, input) {
  * @param {string} operation
  * @param {unknown[]} input
  * @param {Environment} environment
- * @returns {Generator<Promise<unknown>, any, unknown>}
+ * @returns {Generator<Promise<unknown>, any, any>}
  */
 function* converse(operation, input, environment) {
   const call = new (loadEngine().Call)(operation, JSON.stringify(input, wellFormed));
@@ -56,8 +62,14 @@ function* converse(operation, input, environment) {
       const request = JSON.parse(step.json);
       exchange.bytesIn = step.bytes;
       exchange.bytesOut = undefined;
-      const answer = files.attempt(() => handlers[request.op](/** @type {never} */ (request), exchange));
-      if ('Ok' in answer) answer.Ok = (answer.Ok instanceof Promise ? yield answer.Ok : answer.Ok) ?? null;
+      let answer = files.attempt(() => handlers[request.op](/** @type {never} */ (request), exchange));
+      if ('Ok' in answer && answer.Ok instanceof Promise) {
+        answer = yield answer.Ok.then(
+          (Ok) => ({ Ok }),
+          (error) => ({ Err: files.toHostError(error) }),
+        );
+      }
+      if ('Ok' in answer) answer.Ok ??= null;
       step = call.resume(JSON.stringify(answer), exchange.bytesOut);
     }
     call.cancel();

@@ -7,8 +7,8 @@
  * @typedef {{Call: new (operation: string, input: string) => Call}} Engine
  */
 
-const ADDON = `${__dirname}/../dist/vibecompass.${process.platform}-${process.arch}.node`;
-const WASM = `${__dirname}/../dist/wasm/vibecompass.js`;
+// In a bundle there is no folder of ours, and so no addon and no module file.
+const DIST = typeof __dirname === 'string' ? `${__dirname}/../dist` : null;
 
 /** @type {Engine | undefined} */
 let engine;
@@ -22,7 +22,6 @@ function loadEngine({ isShortLived = false } = {}) {
 /** After a trap, a WebAssembly instance's memory cannot be trusted. */
 function discardEngine() {
   engine = undefined;
-  delete require.cache[require('node:path').resolve(WASM)];
 }
 
 /**
@@ -37,7 +36,8 @@ function choose(forced, isShortLived) {
   if (forced !== 'wasm') {
     try {
       const addon = { exports: /** @type {Engine} */ ({}) };
-      process.dlopen(addon, ADDON);
+      if (DIST === null) throw new Error('a bundle has none');
+      process.dlopen(addon, `${DIST}/vibecompass.${process.platform}-${process.arch}.node`);
       return addon.exports;
     } catch (cause) {
       if (forced) throw cannotLoad('addon', cause);
@@ -45,10 +45,23 @@ function choose(forced, isShortLived) {
   }
   try {
     if (isShortLived) tuneForOneCommand();
-    return require(WASM);
+    return startWasm();
   } catch (cause) {
     throw cannotLoad('wasm', cause);
   }
+}
+
+function startWasm() {
+  const fs = process.getBuiltinModule('node:fs');
+  const file = `${DIST}/wasm/vibecompass.wasm`;
+  // Bundlers follow these two calls, so a bundle holds the whole engine.
+  const glue = require('../dist/wasm/glue.cjs')();
+  const unpack = () => {
+    const packed = Buffer.from(require('../dist/wasm/packed.cjs'), 'base64');
+    return process.getBuiltinModule('node:zlib').brotliDecompressSync(packed);
+  };
+  glue.initSync({ module: DIST && fs.existsSync(file) ? fs.readFileSync(file) : unpack() });
+  return glue;
 }
 
 /**
@@ -56,7 +69,9 @@ function choose(forced, isShortLived) {
  * command. With this budget only the hot loops of a large root are optimised.
  */
 function tuneForOneCommand() {
-  require('node:v8').setFlagsFromString('--wasm-tiering-budget=200000000 --wasm-lazy-validation');
+  process
+    .getBuiltinModule('node:v8')
+    .setFlagsFromString('--wasm-tiering-budget=200000000 --wasm-lazy-validation');
 }
 
 /**

@@ -1,18 +1,19 @@
 // Generated from core/api/src/operations.rs by `npm run generate`.
 
 export interface Operations {
+  validateDocsReviewOutput: { input: [string, ReviewContext], output: ReviewVerdict };
+  validateMemoryFiles: { input: [Array<MemoryFile>], output: Findings };
+  detectChangelogShapedLines: { input: [string], output: Array<string> };
+  extractRelations: { input: [LineageSource], output: FileRelations };
+  parseDecisionEntries: { input: [string], output: Array<ParsedEntry> };
+  scanDecisionReferences: { input: [string], output: DecisionReferences };
   cli: { input: [Invocation], output: CliOutput };
-  constants: { input: [null], output: Constants };
   scanProjectMemory: { input: [string, boolean], output: RawScanResult };
   loadProjectReadModel: { input: [string], output: RawReadModel };
   fileKeys: { input: [FileQuery], output: FileKeys };
-  detectChangelogShapedLines: { input: [string], output: Array<string> };
   buildDecisionLineageModel: { input: [Array<LineageSource>], output: LineageModel };
-  extractRelations: { input: [LineageSource], output: FileRelations };
   decisionLineage: { input: [Array<Relation>, Array<LineageEdge>, number, number | null], output: LineageOfDecision };
   collectDeclaredSuccessors: { input: [Array<LineageEdge>, number], output: Array<DeclaredSuccessor> };
-  parseDecisionEntries: { input: [string], output: Array<ParsedEntry> };
-  scanDecisionReferences: { input: [string], output: DecisionReferences };
   buildSessionBrief: { input: [BriefOptions], output: SessionBrief };
   renderBrief: { input: [SessionBrief], output: string };
   estimateBriefTokens: { input: [string], output: number };
@@ -33,6 +34,7 @@ export interface Operations {
   switchProjectSession: { input: [SwitchOptions], output: RawLaneOutcome<Switched> };
   closeProjectSession: { input: [CloseOptions], output: RawLaneOutcome<Closed> };
   planDocsUpdate: { input: [DocsUpdateOptions], output: DocsUpdatePlan };
+  preflightDocsReview: { input: [DocsReviewOptions, Terminal], output: DocsReviewResult };
   renderDocsUpdatePlan: { input: [DocsUpdatePlan], output: string };
   listProjectSessions: { input: [Location], output: LaneList };
   renderLaneInventoryLines: { input: [LaneInventory], output: Array<string> };
@@ -53,6 +55,18 @@ export type AgentFilesStatus = { status: Health, dryRun: boolean, results: Array
 export type AgentFormat = "claude_md" | "agents_md" | "cursor_rules" | "copilot_instructions";
 
 export type AgentSync = { rootDir: FsPath, toolingRootDir: FsPath, dryRun: boolean, results: Array<AgentFileResult>, backups: Array<Backup>, warnings: Array<string>, };
+
+export type AppliedDoc = { path: string, status: "created" | "overwritten",
+/**
+ * Set if it held this very text already.
+ */
+unchanged?: boolean,
+/**
+ * In a dry run, what overwriting it would change.
+ */
+diff?: string, };
+
+export type AppliedReview = { output_path: FsPath, output_hash: string, local_root_revision: string, manifest_hash: string, architecture_docs: Array<AppliedDoc>, coverage?: Record<string, unknown>, documentation_plan?: Record<string, unknown>, decision_candidates?: Array<ReviewDecision>, warnings?: Array<string>, applied_at: string, };
 
 export type ArchitectureFacts = { domain: string | null, feature: string | null, component: string | null, status: string | null, content_mode: string | null, repo_ids: Array<string>, };
 
@@ -221,9 +235,21 @@ export type Coverage = { relation: 'covers', source_kind: DocumentKind, source_p
 
 export type CoverageBasis = "involved-file" | "involved-directory";
 
+export type CoveragePlan = { summary: string | null, topology?: string, taxonomy?: Taxonomy,
+/**
+ * Empty if the plan has null for it.
+ */
+completeness_inventory?: Array<PlanItem>, areas: Array<PlanArea>, };
+
 export type Decision = { decision_id: number, title: string, timestamp: string | null, decision: string | null, rationale: string | null, path: string, domain_file: string, };
 
 export type DecisionFacts = { decision_ids: Array<number>, };
+
+export type DecisionRecommendation = {
+/**
+ * A file directly under `decisions/`.
+ */
+target: string, title: string, decision: string, rationale: string, context: string | null, };
 
 /**
  * One inside a range spans the whole range.
@@ -265,7 +291,40 @@ export type DocUnit = { path: string, domain: string | null, feature: string | n
  */
 excerpt: string | null, excerpt_line: number | null, };
 
+export type DocsRebuild = { scope_path: string, stale_policy: StalePolicy, anchor_reconcile_required: boolean, architecture_docs: Array<StaleDoc>, architecture_doc_count: number, archive_root?: string | null, local_root_revision?: string, manifest_hash?: string, applied_at?: string, };
+
 export type DocsReview = { status: string, markerPath: FsPath, errorMessage?: string, };
+
+export type DocsReviewOptions = { guided: boolean, llm?: string, model?: string, provider?: ReviewProvider, anthropicEnvVar?: string, syncTarget?: string, sourceRootOverrides: SourceRootOverrides, runLocal: boolean, runLocalAnthropic: boolean, maxTokens?: number,
+/**
+ * For each try of `runLocal`.
+ */
+timeoutSeconds?: number, applyOutput: boolean,
+/**
+ * From the root.
+ */
+outputPath?: string, refreshIndex: boolean, rebuild: boolean, apply: boolean, dryRun: boolean, scopePath?: string, stalePolicy?: StalePolicy, complete: boolean,
+/**
+ * What other paths are relative to. Defaults to the working folder.
+ */
+cwd?: string,
+/**
+ * The memory root. Defaults to a lane marker's, else the nearest `.compass` upward.
+ */
+rootDir?: string,
+/**
+ * Where agent instruction files go. Defaults to beside the root.
+ */
+toolingRootDir?: string, };
+
+/**
+ * What a mode has nothing to say of is null.
+ */
+export type DocsReviewResult = { rootDir: FsPath, projectFilePath: FsPath, statePath: FsPath, status: string,
+/**
+ * False for a preview, which writes nothing.
+ */
+recorded: boolean, mode: string | null, llm: string | null, model: string | null, runtime: ({ provider: string } & Record<string, string>) | null, hosted: Record<string, unknown> | null, localReview: { provider: string, output_path: string, truncated: boolean } | null, sourceInventory: SourceInventory | null, applied: AppliedReview | null, appliedDecisionArtifact: Record<string, unknown> | null, rebuild: DocsRebuild | null, reviewPrompt: string | null, backups: Array<Backup>, warnings: Array<string>, message: string, };
 
 export type DocsUpdateArchitecture = { affected: Array<AffectedDoc>, needsNewDoc: boolean, };
 
@@ -320,7 +379,7 @@ real: FsPath, size: number, modifiedMs: number, };
 
 export type EntryKind = "missing" | "file" | "folder" | "other";
 
-export type ErrorKind = "invalid-input" | "out-of-range" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io" | "git";
+export type ErrorKind = "invalid-input" | "out-of-range" | "no-project" | "bad-file" | "refused" | "untrusted" | "locked" | "changed" | "io" | "git" | "network";
 
 export type Evidence = "explicit" | "inferred";
 
@@ -337,6 +396,8 @@ export type Feature = { feature_key: string, domain: string, domain_key: string,
 warnings: Array<Diagnostic>, warning_count: number, };
 
 export type FeatureSummary = { feature_key: string, feature: string, feature_slug: string, overall_status: string, component_count: number, repo_ids: Array<string>, };
+
+export type Fetch = { method: string, url: string, headers: Array<[string, string]>, timeLimitMs: number, limit: number, };
 
 export type FileKeys = { path: string,
 /**
@@ -376,6 +437,8 @@ line?: number,
  * The entry that an error in a decision file costs.
  */
 decision_id?: number, };
+
+export type Findings = { errors: Array<Finding>, warnings: Array<Finding>, };
 
 export type Folders = { home: FsPath, temp: FsPath, };
 
@@ -551,6 +614,15 @@ companion_of?: string, matched_terms: Array<string>, score: number,
  */
 excerpt: string | null, excerpt_line: number | null, };
 
+/**
+ * The names directly in a folder.
+ */
+export type Listing = {
+/**
+ * Each with its size, unless that cannot be read.
+ */
+files: Array<[string, number | null]>, folders: Array<string>, links: Array<string>, };
+
 export type Location = {
 /**
  * What other paths are relative to. Defaults to the working folder.
@@ -582,6 +654,12 @@ export type ManifestState = { exists: boolean, current: boolean, manifest_hash: 
 export type MemberRole = "root" | "successor";
 
 export type MemoryDocument = { path: string, kind: DocumentKind, content: string, contentHash: string, byteLength: number, extracted: Extracted | null, warnings: Array<Diagnostic>, errors: Array<Finding>, };
+
+export type MemoryFile = {
+/**
+ * From the root, such as `decisions/api.md`.
+ */
+path: string, content: string, };
 
 export type MemoryStatus = { status: Health, architectureDocCount: number, architectureWarningCount: number, warningSample: Array<Sample>, truncatedWarningCount: number, errorCount: number, errorSample: Array<Sample>, truncatedErrorCount: number, decisionCount: number, sessionNoteCount: number,
 /**
@@ -638,6 +716,10 @@ start: number, text: string, };
 
 export type Placement = "workspace-root" | "primary-repo" | "dedicated-memory-repo";
 
+export type PlanArea = { id: string, status: string, coverage: string, title?: string, purpose?: string, parent?: string, run_scope?: string, proposed_path?: string, linked_inventory_ids?: Array<string>, evidence: Array<string>, blindspots: Array<string>, reason?: string, anchor_action?: string, anchor_reason?: string, anchor_paths?: Array<string>, domain: string | null, feature: string | null, component: string | null, };
+
+export type PlanItem = { id: string, repo_id?: string, kind?: string, label?: string, confidence?: string, status: string, coverage_area_ids?: Array<string>, evidence: Array<string>, blindspots: Array<string>, };
+
 export type Process = { startedMs: number | null, };
 
 export type ProjectFacts = { format_version: number | null, name: string | null, slug: string | null, description: string | null, mode: string | null, repo_ids: Array<string>, repos: Array<Repo>, };
@@ -647,6 +729,8 @@ export type ProjectSettings = { status: Health, name: string | null, mode: strin
 export type ProjectStatus = { generatedAt: string, rootDir: FsPath, hostedSync: HostedSync, toolingRootDir: FsPath, project: ProjectSettings, compatibility: Compatibility, sessions: SessionsStatus, docsReview: DocsReview, agentFiles: AgentFilesStatus, projectMemory: MemoryStatus, recommendations: Array<string>, };
 
 export type ProjectSummary = { name: string | null, slug: string | null, description: string | null, mode: string | null, format_version: number | null, root_dir: string, repos: Array<Repo>, document_count: number, warning_count: number, local_root_revision: string, manifest_hash: string, last_manifest_generated_at: string | null, freshness: string, };
+
+export type ProposedDoc = { path: string, content: string, };
 
 export type QualityWarning = { code: string, message: string, severity: string, };
 
@@ -733,7 +817,13 @@ export type RepoSpec = { id: string, remote?: string, defaultBranch?: string, so
  */
 path?: string, };
 
-export type Request = { "op": "exist", paths: Array<FsPath>, } | { "op": "inspect", paths: Array<FsPath>, } | { "op": "read", paths: Array<FsPath>, } | { "op": "subfolders", folder: FsPath, } | { "op": "walk", folder: FsPath, skip: string | null, limit: number, } | { "op": "makeFolder", folder: FsPath, private: boolean, } | { "op": "write", path: FsPath, like: FsPath | null, } | { "op": "rename", from: FsPath, to: FsPath, } | { "op": "remove", path: FsPath, } | { "op": "removeEmptyFolder", folder: FsPath, } | { "op": "lock", folder: FsPath, owner: string, } | { "op": "unlock", folder: FsPath, } | { "op": "process", pid: number, } | { "op": "identity" } | { "op": "workingFolder" } | { "op": "folders" } | { "op": "variable", name: string, } | { "op": "now" } | { "op": "sleep", ms: number, } | { "op": "git", folder: FsPath, args: Array<string>, timeLimitMs: number | null, } | { "op": "prompt", text: string, } | { "op": "readInput", path: FsPath | null, limit: number, } | { "op": "excluded", paths: Array<string>, };
+export type Request = { "op": "exist", paths: Array<FsPath>, } | { "op": "inspect", paths: Array<FsPath>, } | { "op": "read", paths: Array<FsPath>, } | { "op": "walk", folder: FsPath, skip: string | null, limit: number, } | { "op": "list", folders: Array<FsPath>, } | { "op": "makeFolder", folder: FsPath, private: boolean, } | { "op": "write", path: FsPath, like: FsPath | null, } | { "op": "rename", from: FsPath, to: FsPath, } | { "op": "remove", path: FsPath, } | { "op": "removeEmptyFolder", folder: FsPath, } | { "op": "lock", folder: FsPath, owner: string, } | { "op": "unlock", folder: FsPath, } | { "op": "process", pid: number, } | { "op": "identity" } | { "op": "workingFolder" } | { "op": "folders" } | { "op": "variable", name: string, } | { "op": "now" } | { "op": "sleep", ms: number, } | { "op": "git", folder: FsPath, args: Array<string>, timeLimitMs: number | null, } | { "op": "prompt", text: string, message: string, defaultValue: string, } | { "op": "show", text: string, } | { "op": "fetch" } & Fetch | { "op": "readInput", path: FsPath | null, limit: number, } | { "op": "excluded", paths: Array<string>, };
+
+export type ResponseHead = { status: number,
+/**
+ * By lowercase name.
+ */
+headers: { [key in string]: string }, };
 
 export type ResumeOptions = {
 /**
@@ -769,11 +859,59 @@ export type Resumed = { gitBinding: ResumedBinding | null, selectionSource: Sele
 
 export type ResumedBinding = { branch: string, worktreeContainer: string | null, worktrees: { [key in string]: string }, };
 
+/**
+ * What is known of the project. It adds warnings, and no errors.
+ */
+export type ReviewContext = {
+/**
+ * What `state/docs-review-source-inventory.json` holds.
+ */
+inventory?: object | null,
+/**
+ * Whether there are earlier docs, which each area of the plan must then refer to.
+ */
+hasAnchors?: boolean, };
+
+export type ReviewDecision = { decision_id: number, target_path: string, title: string, refreshed_index: boolean,
+/**
+ * Set if the log held it already.
+ */
+already_recorded?: boolean, };
+
+export type ReviewProblem = { code: ReviewProblemCode, message: string,
+/**
+ * In the output, from 1.
+ */
+line: number,
+/**
+ * The file that the block is for.
+ */
+path?: string, };
+
+/**
+ * The warnings come last, in the order in which they are listed.
+ */
+export type ReviewProblemCode = "output_too_large" | "cut_off" | "no_blocks" | "malformed_opener" | "unclosed_block" | "ambiguous_fence" | "invalid_doc_path" | "duplicate_doc_path" | "invalid_frontmatter" | "missing_frontmatter_field" | "conflict_marker" | "duplicate_plan" | "invalid_plan" | "invalid_area" | "invalid_inventory_item" | "unknown_area_id" | "unknown_inventory_id" | "invalid_decision_target" | "missing_decision_field" | "missing_completeness_inventory" | "accepted_inventory_without_area" | "incomplete_inventory_blindspot" | "missing_anchor_action" | "missing_anchor_reason" | "missing_anchor_paths" | "scanned_unaccounted" | "source_unavailable" | "oversized_architecture_doc" | "missing_review_metadata" | "missing_evidence_metadata" | "generic_evidence_metadata" | "missing_blindspots_metadata" | "missing_retrieval_guidance" | "missing_involved_files" | "missing_repo_scope" | "unknown_content_mode" | "changelog_shaped_architecture_doc" | "misplaced_project_map";
+
+export type ReviewProvider = "anthropic";
+
+export type ReviewVerdict = { ok: boolean,
+/**
+ * In the order of their lines.
+ */
+errors: Array<ReviewProblem>, warnings: Array<ReviewProblem>, docs: Array<ProposedDoc>, plan: CoveragePlan | null, decisions: Array<DecisionRecommendation>, };
+
 export type Runtime = { port: number | null, tmpDir: string | null, };
 
 export type RuntimeCleanup = { tmpDir: string, removed: boolean, reason: "not-absolute" | "missing" | "outside-namespace" | "lane-id-mismatch" | "cwd-inside" | "remove-failed" | null, warnings: Array<string>, };
 
 export type Sample = { path: string, code: string, message: string, };
+
+export type ScannedRoot = { repo_id: string, kind: string, status: string, path?: FsPath,
+/**
+ * Absent unless it can be read.
+ */
+scan_path?: FsPath, repo_root_path?: string, remote?: string, };
 
 export type SearchHit = { kind: SearchKind,
 /**
@@ -833,11 +971,25 @@ export type SessionsStatus = { status: Health, current: string | null, lanes: Ar
 
 export type Severity = "error" | "warning";
 
+export type SourceEvidence = { path: string, reason: string, tags?: [string], };
+
+export type SourceInventory = { version: number, producer: Record<string, string>, source_roots: Array<ScannedRoot>, summary: SourceInventorySummary, items: Array<SourceItem>, warnings: Array<SourceWarning>, };
+
+export type SourceInventorySummary = { item_count: number, by_kind: { [key in string]: number }, warning_count: number, };
+
+export type SourceItem = { id: string, repo_id: string, kind: string, logical_name: string, label: string, confidence: string, tags?: [string], evidence: Array<SourceEvidence>, };
+
 export type SourceRoot = {
 /**
  * Whether it is another root than the lane's own.
  */
 adapter: boolean, root_dir: FsPath, lane_id: string, repo_aliases: Array<RepoAlias>, };
+
+export type SourceRootOverride = { repoId: string, path: string, };
+
+export type SourceRootOverrides = Array<SourceRootOverride> | { [key in string]: string };
+
+export type SourceWarning = { code: string, repo_id: string, path?: string, limit?: number, size_bytes?: number, message: string, };
 
 export type StaleBase = { repoId: string, baseRevision: string, headRevision: string, };
 
@@ -845,6 +997,10 @@ export type StaleBase = { repoId: string, baseRevision: string, headRevision: st
  * A worktree that is gone.
  */
 export type StaleBinding = { repo: string, path: string, };
+
+export type StaleDoc = { path: string, action: StalePolicy, archive_path?: string, };
+
+export type StalePolicy = "keep" | "archive";
 
 export type Staleness = {
 /**
@@ -947,6 +1103,13 @@ export type SyncSettings = { provider: string | null, apiUrl: string | null, pro
 export type SyncSpec = { apiUrl: string, projectId: string, credentialEnvVar: string, };
 
 export type SyncTarget = { name: string, apiUrl: string | null, projectId: string | null, credentialEnvVar: string | null, };
+
+export type Taxonomy = { primary_axis?: string, rationale?: string, };
+
+/**
+ * Whether somebody is there.
+ */
+export type Terminal = { canAsk: boolean, showsProgress: boolean, };
 
 /**
  * A list of non-blank, trimmed strings.

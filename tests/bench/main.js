@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { makeRoot, SIZES } from '../support/make-root.js';
 import { ours } from '../support/packages.js';
 import { assertSameReading } from '../support/parity.js';
+import { timeDocsReview, timeInChromium } from './docs-review.js';
 import { timeInGit } from './in-git.js';
 import { contenders, measure, median } from './measure.js';
 import { measureImport, rankTasks, summarize } from './quality.js';
@@ -22,6 +23,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     sizes: { type: 'string', default: Object.keys(SIZES).join() },
+    topics: { type: 'string' },
     runs: { type: 'string', default: '7' },
     seed: { type: 'string', default: String(Date.now() % 1_000_000) },
   },
@@ -100,6 +102,17 @@ function benchInGit() {
   );
 }
 
+async function benchDocsReview() {
+  const { timings, bareMs } = await timeDocsReview(runs, Number(values.seed), scratch);
+  console.log(`## docs-review, usual (bare Node start: ${ms(bareMs)} ms)`);
+  console.log('The inventory is of 100,000 files (ceiling 2,000 ms), of which the reference reads 2,000.');
+  compare(['request', 'apply', 'inventory'], timings);
+  const { first, second, usual } = await timeInChromium();
+  console.log(
+    `A 200 KB proposal in Chromium (ceiling 10 ms): ${ms(usual)} ms; first ${ms(first)}, second ${ms(second)}\n`,
+  );
+}
+
 async function benchCorpus(name, root) {
   await assertSameReading(root);
   const status = (contender) =>
@@ -146,8 +159,9 @@ console.log(
 );
 for (const size of values.sizes.split(',').filter(Boolean)) {
   benchSize(size);
-  if (size === 'usual') benchInGit();
 }
+const topics = { git: benchInGit, 'docs-review': benchDocsReview };
+for (const topic of values.topics?.split(',') ?? Object.keys(topics)) await topics[topic]?.();
 for (const corpora of positionals.map((folder) => resolve(process.env.INIT_CWD ?? '.', folder))) {
   const names = readdirSync(corpora).filter((name) => existsSync(join(corpora, name, 'root')));
   for (const name of names) await benchCorpus(name, join(corpora, name, 'root'));

@@ -1,5 +1,7 @@
 //! What the bindings expose: any operation, run as a conversation in JSON.
 
+#[cfg(test)]
+mod constants;
 mod operations;
 #[cfg(test)]
 mod typescript;
@@ -7,6 +9,7 @@ mod typescript;
 use serde::Serialize;
 use vibecompass_engine::host::{self, Task};
 use vibecompass_engine::{Error, ErrorKind};
+use vibecompass_text_api::to_json;
 
 pub struct Call(Task<Result<String, Error>>);
 
@@ -45,8 +48,4 @@ impl Call {
             }
         }
     }
-}
-
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("results have only string keys")
 }

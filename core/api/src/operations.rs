@@ -1,11 +1,12 @@
 //! The one table of operations. It yields both the dispatch and the TypeScript types.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use vibecompass_cli::{Invocation, Output};
 use vibecompass_engine::agent::refresh::{self, RefreshOptions, Refreshed};
 use vibecompass_engine::agent::{self, AgentSync, SyncOptions};
+use vibecompass_engine::ask::Terminal;
 use vibecompass_engine::brief::{self, Brief, BriefOptions, Request, RequestOptions};
+use vibecompass_engine::docs_review::{self, ReviewOptions};
 use vibecompass_engine::docs_update::{self, Plan, PlanOptions};
 use vibecompass_engine::init::{self, InitOptions, InitOutcome};
 use vibecompass_engine::lane::{
@@ -22,13 +23,10 @@ use vibecompass_engine::memory::{self, ScanResult, Scope};
 use vibecompass_engine::search::{self, SearchOptions, SearchResults};
 use vibecompass_engine::status::{self, Status};
 use vibecompass_engine::{Error, Host, Location, Project, Result};
-use vibecompass_format::architecture::{self, changelog};
-use vibecompass_format::lineage::given::{self, GivenFile, ParsedEntry};
-use vibecompass_format::lineage::reference::{self, References};
-use vibecompass_format::lineage::{
-    self, DecisionLineage, Edge, Extraction, Graph, Lineage, Relation, RelationKind, Successor,
-};
+use vibecompass_format::lineage::given::{self, GivenFile};
+use vibecompass_format::lineage::{DecisionLineage, Edge, Graph, Lineage, Relation, Successor};
 use vibecompass_format::project::brief::Settings;
+use vibecompass_text_api as text_api;
 
 /// Behind a pointer, so that WebAssembly compiles only the operation that runs.
 type Running = std::pin::Pin<Box<dyn Future<Output = Result<String>>>>;
@@ -42,14 +40,15 @@ macro_rules! operations {
                     let $host = &host;
                     let ($($input,)*): ($($in,)*) = parse(&input)?;
                     let output: $out = $body;
-                    Ok(finish(&output))
+                    Ok(text_api::finish(&output))
                 }),)*
-                unknown => Box::pin(std::future::ready(Err(Error::input(format!("unknown operation {unknown}"))))),
+                other => Box::pin(std::future::ready(text_api::call(other, &input).map_err(Error::input))),
             }
         }
 
         #[cfg(test)]
-        pub fn declare(types: &mut crate::typescript::Declarations) {
+        pub fn declare(types: &mut impl text_api::Catalog) {
+            text_api::declare(types);
             $(types.operation::<($($in,)*), $out>(stringify!($name));)*
         }
     };
@@ -57,21 +56,16 @@ macro_rules! operations {
 
 operations! { |host|
     cli(invocation: Invocation) -> Output { vibecompass_cli::run(host, invocation).await }
-    constants(_none: ()) -> Constants { CONSTANTS }
 
     scanProjectMemory(root: String, is_filtered: bool) -> ScanResult { memory::scan_project_memory(host, root, is_filtered).await? }
     loadProjectReadModel(root: String) -> ReadModel { read_model::load_project_read_model(host, root).await? }
     fileKeys(query: FileQuery) -> FileKeys { file_lookup::file_keys(query) }
-    detectChangelogShapedLines(body: String) -> Vec<String> { changelog::detect(&body).into_iter().map(str::to_owned).collect() }
 
     buildDecisionLineageModel(files: Vec<GivenFile>) -> Lineage { given::lineage(&files) }
-    extractRelations(file: GivenFile) -> Extraction { file.relations().map_err(Error::input)? }
     decisionLineage(relations: Vec<Relation>, edges: Vec<Edge>, id: u64, citation_limit: Option<f64>) -> DecisionLineage {
         DecisionLineage::of(&relations, Graph::from_iter(edges).successors(id), id, citation_limit)
     }
     collectDeclaredSuccessors(edges: Vec<Edge>, id: u64) -> Vec<Successor> { Graph::from_iter(edges).successors(id) }
-    parseDecisionEntries(text: String) -> Vec<ParsedEntry> { given::entries(&text) }
-    scanDecisionReferences(text: String) -> References { reference::scan(&text).in_utf16(&text) }
 
     buildSessionBrief(options: BriefOptions) -> Brief { brief::build_session_brief(host, options).await? }
     renderBrief(result: Brief) -> String { brief::render(&result) }
@@ -115,62 +109,21 @@ operations! { |host|
     planDocsUpdate(options: PlanOptions) -> Plan {
         docs_update::plan_docs_update(host, &Project::open(host, &options.location).await?, &options).await?
     }
+    preflightDocsReview(options: ReviewOptions, terminal: Terminal) -> docs_review::Outcome {
+        docs_review::review_docs(host, &Project::open(host, &options.location).await?, &options, terminal).await?
+    }
     renderDocsUpdatePlan(plan: Plan) -> String { docs_update::render_plan(&plan) }
     listProjectSessions(location: Location) -> LaneList { lane::list_sessions(host, &Project::open(host, &location).await?).await? }
     renderLaneInventoryLines(inventory: Inventory) -> Vec<String> { lane::render_inventory_lines(&inventory) }
 }
-
-#[derive(Serialize, ts_rs::TS)]
-#[serde(rename_all = "camelCase")]
-struct Constants {
-    package_version: &'static str,
-    state_version: u32,
-    doc_soft_size_limit_bytes: usize,
-    agent_formats: &'static [agent::Format],
-    lineage_contract_version: u32,
-    relation_kinds: &'static [RelationKind],
-    declared_relation_kinds: &'static [RelationKind],
-    brief_contract_version: u32,
-    brief_default_budget: u64,
-    brief_min_budget: u64,
-    brief_reserve_tokens: u64,
-    brief_follow_up_cap: usize,
-    brief_statuses: &'static [brief::Status],
-    overview_path: &'static str,
-}
-
-const CONSTANTS: Constants = Constants {
-    package_version: vibecompass_engine::PACKAGE_VERSION,
-    state_version: manifest::STATE_VERSION,
-    doc_soft_size_limit_bytes: architecture::SOFT_SIZE_LIMIT_BYTES,
-    agent_formats: &agent::Format::ALL,
-    lineage_contract_version: lineage::CONTRACT_VERSION,
-    relation_kinds: &RelationKind::ALL,
-    declared_relation_kinds: &RelationKind::DECLARED,
-    brief_contract_version: brief::CONTRACT_VERSION,
-    brief_default_budget: brief::DEFAULT_BUDGET,
-    brief_min_budget: brief::MIN_BUDGET,
-    brief_reserve_tokens: brief::RESERVE_TOKENS,
-    brief_follow_up_cap: brief::FOLLOW_UP_CAP,
-    brief_statuses: &brief::Status::ALL,
-    overview_path: architecture::OVERVIEW_PATH,
-};
 
 /// The input is a JSON array of arguments.
 fn parse<T: DeserializeOwned>(input: &str) -> Result<T> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(input)).map_err(
         |error| {
             let path = error.path().to_string();
-            let cause = error.inner().to_string();
             let name = path.split_once('.').map_or("argument", |(_, option)| option);
-            Error::input(format!(
-                "bad {name}: {}",
-                cause.split(" at line ").next().unwrap_or_default()
-            ))
+            Error::input(format!("bad {name}: {}", text_api::cause(error.inner())))
         },
     )
-}
-
-fn finish(output: &impl Serialize) -> String {
-    crate::to_json(&Ok::<_, ()>(output))
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 use vibecompass_engine::clock::Moment;
-use vibecompass_engine::host::{Entry, Folders, GitExit, Identity, Process, Request, Tree};
+use vibecompass_engine::host::{
+    Entry, Folders, GitExit, Identity, Listing, Process, Request, ResponseHead, Tree,
+};
 
 pub struct Declarations {
     config: Config,
@@ -12,8 +14,8 @@ pub struct Declarations {
     operations: String,
 }
 
-impl Declarations {
-    pub fn operation<Input: TS + 'static, Output: TS + 'static>(&mut self, name: &str) {
+impl vibecompass_text_api::Catalog for Declarations {
+    fn operation<Input: TS + 'static, Output: TS + 'static>(&mut self, name: &str) {
         self.visit::<Input>();
         self.visit::<Output>();
         let (input, output) = (Input::name(&self.config), Output::name(&self.config));
@@ -54,6 +56,7 @@ fn generated_types_are_current() {
         GitExit,
         Moment,
     )>();
+    declarations.visit::<(crate::constants::Constants, Listing, ResponseHead)>();
     let types: Vec<String> = declarations.types.into_values().collect();
     let file = format!(
         "// Generated from core/api/src/operations.rs by `npm run generate`.\n\nexport interface Operations {{\n{}}}\n\n{}",

@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Command, CommandFactory, FromArgMatches, Parser};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use vibecompass_engine::ask::Terminal;
 use vibecompass_engine::{Error, Host, PACKAGE_VERSION, Result};
 
 use self::report::Report;
@@ -20,6 +21,12 @@ pub struct Invocation {
     pub stdin_is_terminal: bool,
     pub stdout_is_terminal: bool,
     pub stderr_is_terminal: bool,
+}
+
+impl Invocation {
+    fn terminal(&self) -> Terminal {
+        Terminal { can_ask: self.stdin_is_terminal, shows_progress: self.stderr_is_terminal }
+    }
 }
 
 #[derive(Serialize, TS)]

@@ -7,6 +7,8 @@ use vibecompass_engine::Error;
 use vibecompass_engine::agent::{AgentSync, FileStatus};
 use vibecompass_engine::store::{Backup, json_file};
 
+use vibecompass_format::text::harmless;
+
 use crate::Output;
 
 #[derive(Default)]
@@ -115,15 +117,4 @@ fn render(pieces: Vec<Piece>, in_colour: bool) -> String {
         None => harmless(text),
     };
     pieces.into_iter().map(paint).collect()
-}
-
-/// Text from a cloned file must not drive the terminal. The escape is also valid inside JSON.
-pub fn harmless(text: String) -> String {
-    let drives_terminal = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !text.contains(drives_terminal) {
-        return text;
-    }
-    text.chars()
-        .map(|c| if drives_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.into() })
-        .collect()
 }

@@ -1,12 +1,21 @@
 //! Questions with defaults. With no terminal nothing waits: the default is taken, and noted.
 
-use vibecompass_engine::{Error, Host, Result};
+use serde::Deserialize;
+use ts_rs::TS;
 
-use crate::report::harmless;
+use crate::{Error, Host, Result};
+
+/// Whether somebody is there.
+#[derive(Clone, Copy, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Terminal {
+    pub can_ask: bool,
+    pub shows_progress: bool,
+}
 
 pub struct Guide<'h> {
-    pub(super) host: &'h Host,
-    pub(super) has_terminal: bool,
+    pub host: &'h Host,
+    pub has_terminal: bool,
     /// The defaults taken without asking.
     pub chosen: Vec<String>,
 }
@@ -17,7 +26,7 @@ impl<'h> Guide<'h> {
     }
 
     /// Asks until `read` accepts the answer. A blank one means the default.
-    pub(super) async fn ask<T>(
+    pub async fn ask<T>(
         &mut self,
         question: &str,
         default: &str,
@@ -35,7 +44,7 @@ impl<'h> Guide<'h> {
         };
         let mut complaint = String::new();
         loop {
-            let typed = self.host.prompt(harmless(format!("{complaint}{prompt}"))).await?;
+            let typed = self.host.prompt(format!("{complaint}{prompt}"), question, default).await?;
             let typed = typed.ok_or_else(|| {
                 Error::input("the input ended before the questions did, so nothing was written")
             })?;
@@ -48,7 +57,7 @@ impl<'h> Guide<'h> {
         }
     }
 
-    pub(super) async fn text(&mut self, question: &str, default: &str) -> Result<String> {
+    pub async fn text(&mut self, question: &str, default: &str) -> Result<String> {
         let read = async |answer: &str| match answer {
             "" => Err(Error::input(format!("{question} needs an answer"))),
             _ => Ok(answer.to_owned()),
@@ -56,12 +65,12 @@ impl<'h> Guide<'h> {
         self.ask(question, default, read).await
     }
 
-    pub(super) async fn optional_text(&mut self, question: &str) -> Result<Option<String>> {
+    pub async fn optional_text(&mut self, question: &str) -> Result<Option<String>> {
         self.ask(question, "", async |answer| Ok((!answer.is_empty()).then(|| answer.to_owned())))
             .await
     }
 
-    pub(super) async fn confirm(&mut self, question: &str, default: bool) -> Result<bool> {
+    pub async fn confirm(&mut self, question: &str, default: bool) -> Result<bool> {
         let read = async |answer: &str| match answer.to_lowercase().as_str() {
             "y" | "yes" | "true" => Ok(true),
             "n" | "no" | "false" => Ok(false),
@@ -71,7 +80,7 @@ impl<'h> Guide<'h> {
     }
 
     /// By number or by name.
-    pub(super) async fn choose(
+    pub async fn choose(
         &mut self,
         question: &str,
         choices: &[&'static str],

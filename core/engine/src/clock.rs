@@ -31,6 +31,13 @@ impl Moment {
         format!("{} {:02}:{:02} {}", local.date(), local.hour(), local.minute(), self.offset())
     }
 
+    /// Local `2026-10-18 09:05 UTC+02:00`.
+    pub fn local_minutes_from_utc(self) -> String {
+        let (minutes, offset) = (self.local_minutes(), self.offset());
+        let zone = if self.offset_minutes == 0 { "" } else { &offset };
+        minutes.replace(&format!(" {offset}"), &format!(" UTC{zone}"))
+    }
+
     /// `2026-10-18T07:05:00.000Z`.
     pub fn utc(self) -> String {
         format!("{:.3}", self.timestamp())
@@ -81,6 +88,7 @@ mod tests {
         };
         assert_eq!(moment.local_seconds(), "2026-10-17T21:35:00-03:30");
         assert_eq!(moment.local_minutes(), "2026-10-17 21:35 -03:30");
+        assert_eq!(moment.local_minutes_from_utc(), "2026-10-17 21:35 UTC-03:30");
         assert_eq!(moment.utc(), "2026-10-18T01:05:00.999Z");
         assert_eq!(days_between(&moment.date(), "2026-11-01"), Some(15));
     }

@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Io,
     /// Git is missing, or failed.
     Git,
+    /// A server did not answer, or refused.
+    Network,
 }
 
 impl Error {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Deserializer};
 use ts_rs::TS;
 use vibecompass_format::{js, text};
 
-use crate::{Error, Result};
+use crate::store::{MAX_FILE_BYTES, too_large};
+use crate::{Error, FsPath, Host, Result};
 
 /// A list of non-blank, trimmed strings.
 #[derive(Clone, Default, TS)]
@@ -60,4 +61,33 @@ pub fn date(value: &Option<String>) -> Result<Option<&str>> {
         ))),
         date => Ok(date),
     }
+}
+
+/// A secret pasted in its place by mistake must not be stored or shown.
+pub fn variable_name<'a>(value: &'a str, flag: &str) -> Result<&'a str> {
+    let is_name = !value.is_empty() && value.chars().all(js::is_word);
+    let refusal = || Error::input(format!("{flag} takes the name of a variable, not its value"));
+    is_name.then_some(value).ok_or_else(refusal)
+}
+
+/// The text of a file that the user named, or else of standard input.
+pub async fn read_named(host: &Host, path: Option<FsPath>) -> Result<String> {
+    let name = input_name(path.as_ref());
+    let bytes = host
+        .read_input(path, MAX_FILE_BYTES)
+        .await
+        .map_err(|cause| Error::input(format!("cannot read {name}: {cause}")))?;
+    if bytes.len() > MAX_FILE_BYTES as usize {
+        return Err(too_large(name));
+    }
+    let decoded = text::decode(&bytes);
+    match decoded.damage() {
+        Some(reason) => Err(Error::input(format!("{name} {reason}"))
+            .hint("Save it as UTF-8 and run the command again.")),
+        None => Ok(decoded.text.into_owned()),
+    }
+}
+
+pub fn input_name(path: Option<&FsPath>) -> String {
+    path.map_or("standard input".to_owned(), FsPath::to_string)
 }

@@ -2,15 +2,20 @@
 //! without I/O, and commits one change set.
 
 pub mod agent;
+pub mod ask;
 pub mod brief;
 pub mod clock;
 pub mod decision;
+pub mod docs_review;
 pub mod docs_update;
 pub mod error;
 pub mod git;
 pub mod host;
+pub mod hosted;
+pub mod http;
 pub mod init;
 pub mod input;
+pub mod inventory;
 pub mod lane;
 pub mod memory;
 pub mod path;

@@ -1,10 +1,10 @@
 // Answers the requests about files. Synchronous calls are several times faster than the thread pool.
 
-const fs = require('node:fs');
-const { basename, dirname, join, resolve } = require('node:path');
+const fs = process.getBuiltinModule('node:fs');
+const { basename, dirname, join, resolve } = process.getBuiltinModule('node:path');
 
 /**
- * @import { Entry, HostError, Tree } from '../operations.cjs'
+ * @import { Entry, HostError, Listing, Tree } from '../operations.cjs'
  * @import { Exchange, Handlers } from './types.cjs'
  */
 
@@ -31,10 +31,7 @@ const handlers = {
     exchange.bytesOut = sink.bytes();
   },
 
-  subfolders({ folder }) {
-    const entries = fs.readdirSync(folder, WITH_TYPES);
-    return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
-  },
+  list: ({ folders }) => folders.map((folder) => attempt(() => list(folder))),
 
   walk({ folder, skip, limit }, exchange) {
     /** @type {Tree} */
@@ -151,6 +148,20 @@ function inspect(path) {
   return { kind, real, size: stats.size, modifiedMs: stats.mtimeMs };
 }
 
+/** @param {string} folder */
+function list(folder) {
+  /** @type {Listing} */
+  const listing = { files: [], folders: [], links: [] };
+  for (const entry of fs.readdirSync(folder, WITH_TYPES)) {
+    if (entry.isFile()) {
+      const size = attempt(() => fs.lstatSync(`${folder}/${entry.name}`).size);
+      listing.files.push([entry.name, 'Ok' in size ? size.Ok : null]);
+    } else if (entry.isDirectory()) listing.folders.push(entry.name);
+    else if (entry.isSymbolicLink()) listing.links.push(entry.name);
+  }
+  return listing;
+}
+
 /**
  * Where the path leads, or would lead if something were there.
  * @param {string} path
@@ -241,4 +252,4 @@ class Sink {
   }
 }
 
-module.exports = { handlers, attempt, patiently };
+module.exports = { handlers, attempt, patiently, toHostError };

@@ -1,7 +1,7 @@
-// Answers the requests about time, processes and the terminal. Node's heavier modules load on use.
+// Answers the requests about time and processes. Node's heavier modules load on use.
 
-const fs = require('node:fs');
-const { attempt, patiently } = require('./files.cjs');
+const fs = process.getBuiltinModule('node:fs');
+const { attempt } = require('./files.cjs');
 
 /**
  * @import { Folders, GitExit, Identity, Moment, Process } from '../operations.cjs'
@@ -24,14 +24,15 @@ const handlers = {
 
   /** @returns {Folders} */
   folders() {
-    const [os, { resolve }] = [require('node:os'), require('node:path')];
+    const [os, { resolve }] = [process.getBuiltinModule('node:os'), process.getBuiltinModule('node:path')];
     return { home: resolve(os.homedir()), temp: resolve(os.tmpdir()) };
   },
 
   /** @returns {Identity} */
   identity() {
     const namespace = attempt(() => fs.readlinkSync('/proc/self/ns/pid'));
-    const machine = `${require('node:os').hostname()} ${'Ok' in namespace ? namespace.Ok : ''}`.trim();
+    const machine =
+      `${process.getBuiltinModule('node:os').hostname()} ${'Ok' in namespace ? namespace.Ok : ''}`.trim();
     return { pid: process.pid, machine, seed: Math.floor(Math.random() * Number.MAX_SAFE_INTEGER) };
   },
 
@@ -55,15 +56,7 @@ const handlers = {
     return { status: status ?? 128, stderr: stderr.toString() };
   },
 
-  prompt({ text }) {
-    print(2, text);
-    const [line, byte] = [/** @type {number[]} */ ([]), Buffer.alloc(1)];
-    while (patiently(() => fs.readSync(0, byte)) > 0) {
-      if (byte[0] === 0x0a) return Buffer.from(line).toString();
-      line.push(byte[0]);
-    }
-    return null;
-  },
+  fetch: (request, exchange) => require('./network.cjs').send(request, exchange),
 };
 
 /**
@@ -94,33 +87,12 @@ function fromPs(pid) {
  * @param {import('node:child_process').SpawnSyncOptionsWithBufferEncoding} options
  */
 function spawn(command, args, options) {
-  const result = require('node:child_process').spawnSync(command, args, { ...options, maxBuffer: Infinity });
+  const result = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync(command, args, { ...options, maxBuffer: Infinity });
   // A program that fails before it has read its input still has an exit status and a message.
   if (result.error && !result.status) throw result.error;
   return result;
 }
 
-/** @param {number} fd */
-function isTerminal(fd) {
-  const stats = attempt(() => fs.fstatSync(fd));
-  return 'Ok' in stats && stats.Ok.isCharacterDevice() && require('node:tty').isatty(fd);
-}
-
-/**
- * `process.stdout` takes milliseconds to set up. A reader that has left (`| head`) is no error.
- * @param {1 | 2} fd
- * @param {string} text
- */
-function print(fd, text) {
-  // Only the stream knows how to hand UTF-8 to a Windows console, and there it is synchronous.
-  if (process.platform === 'win32' && isTerminal(fd))
-    return void (fd === 1 ? process.stdout : process.stderr).write(text);
-  const bytes = Buffer.from(text);
-  try {
-    for (let done = 0; done < bytes.length;) done += patiently(() => fs.writeSync(fd, bytes, done));
-  } catch (error) {
-    if (fd === 1 && /** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
-  }
-}
-
-module.exports = { handlers, isTerminal, print };
+module.exports = { handlers };

@@ -1,6 +1,7 @@
 use clap::Args;
 use serde_json::json;
 use vibecompass_engine::agent::FileStatus;
+use vibecompass_engine::ask::Guide;
 use vibecompass_engine::init::{
     self, Bootstrap, InitOptions, Initialized, Placement, RepoSpec, SyncSpec,
 };
@@ -105,13 +106,13 @@ impl Init {
         let (mut options, mut first_lane) = self.into_options()?;
         let mut chosen = Vec::new();
         if is_guided {
-            let mut guide = guided::Guide::new(host, has_terminal);
+            let mut guide = guided::Interview(Guide::new(host, has_terminal));
             if let Some(existing) = guide.existing_root(&options).await? {
                 guided::describe_existing(report, &existing, as_json);
                 return Ok(());
             }
             guide.complete(&mut options, &mut first_lane).await?;
-            chosen = guide.chosen;
+            chosen = guide.0.chosen;
         }
         if options.repos.is_empty() {
             return Err(Error::input("a project needs a repo")

@@ -4,6 +4,7 @@ mod agents;
 mod brief;
 mod close;
 mod decisions;
+mod docs_review;
 mod docs_update;
 mod import;
 pub mod init;
@@ -61,6 +62,9 @@ pub enum Command {
     /// List the docs that a lane's changes touch, and what changed around it
     #[command(after_help = example!("vibecompass docs-update", "vibecompass docs-update --changed app:src/login.ts"))]
     DocsUpdate(docs_update::DocsUpdate),
+    /// Have a model write the architecture docs, then check and apply them
+    #[command(after_help = example!("vibecompass docs-review --guided", "vibecompass docs-review --apply-output --dry-run", "vibecompass docs-review --run-local --provider anthropic"))]
+    DocsReview(Box<docs_review::DocsReview>),
     /// Write a lane's session note and archive the lane
     #[command(visible_alias = "end-session", override_usage = close::USAGE, after_help = example!(
         "vibecompass close-session --title Login --completed \"Login works\" --next-step \"Add logout\" \\",
@@ -129,6 +133,7 @@ impl Command {
             Self::SwitchSession(switch) => Box::pin(switch.run(host, report)),
             Self::LaneEnv(env) => Box::pin(env.run(host, report)),
             Self::DocsUpdate(update) => Box::pin(update.run(host, report)),
+            Self::DocsReview(review) => Box::pin(review.run(host, invocation.terminal(), report)),
             Self::RemoveWorktree(remove) => Box::pin(remove.run(host, report)),
             Self::WriteLaneMarker(mark) => Box::pin(mark.run(host, report)),
             Self::RebuildActiveIndex(rebuild) => Box::pin(rebuild.run(host, report)),

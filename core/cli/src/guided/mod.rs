@@ -1,9 +1,10 @@
 //! `init --guided`: fills in what the flags leave open.
 
-mod ask;
+use std::ops::{Deref, DerefMut};
 
 use serde_json::json;
 use vibecompass_engine::agent::Format;
+use vibecompass_engine::ask::Guide;
 use vibecompass_engine::error::bullets;
 use vibecompass_engine::init::detect::{self, Checkout, ExistingRoot};
 use vibecompass_engine::init::{InitOptions, Placement, RepoSpec};
@@ -15,13 +16,29 @@ use vibecompass_engine::{Error, FsPath, Result};
 use vibecompass_format::managed_block;
 use vibecompass_format::project::remote::without_login;
 
-pub use self::ask::Guide;
 use crate::commands::init::{FirstLane, PLACEMENTS};
 use crate::report::Report;
 
 const MAX_REPOS: usize = 50;
 
-impl Guide<'_> {
+/// A guide with the questions of `init`.
+pub struct Interview<'h>(pub Guide<'h>);
+
+impl<'h> Deref for Interview<'h> {
+    type Target = Guide<'h>;
+
+    fn deref(&self) -> &Guide<'h> {
+        &self.0
+    }
+}
+
+impl DerefMut for Interview<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl Interview<'_> {
     /// A root that makes a new one needless.
     pub async fn existing_root(&mut self, options: &InitOptions) -> Result<Option<ExistingRoot>> {
         if options.force {
@@ -58,8 +75,8 @@ impl Guide<'_> {
         };
         if options.name.trim().is_empty() {
             let folder = if let [only] = &detected[..] { &only.folder } else { &cwd };
-            options.name =
-                self.text("Project name", &detect::project_name(self.host, folder).await?).await?;
+            let name = detect::project_name(self.host, folder).await?;
+            options.name = self.text("Project name", &name).await?;
         }
         if options.mode.is_empty() {
             let goal = self
@@ -192,10 +209,11 @@ impl Guide<'_> {
     }
 
     async fn hosted(&mut self, options: &mut InitOptions) -> Result<()> {
+        let has_terminal = self.has_terminal;
         // The project id has no default, so with nobody to ask there is nothing to connect to.
         if options.sync.is_none()
             && !(options.mode == "hosted-only"
-                && self.confirm("Connect to the hosted app now", self.has_terminal).await?)
+                && self.0.confirm("Connect to the hosted app now", has_terminal).await?)
         {
             return Ok(());
         }

@@ -31,12 +31,14 @@ old
 const START: &str = "start-session --id auth --working-on Auth";
 const APPEND: &str = "append-decision --target core.md --title Two --decision d --rationale r";
 
-/// What a user would miss. `state/` can be made again, apart from the archive.
+/// What a user would miss. `state/` can be made again, apart from the archives.
 fn lasting(world: &World) -> BTreeMap<String, String> {
     let is_derived = |path: &str| {
         path.starts_with("/tmp/")
             || path.contains(".staged-")
-            || (path.contains(".compass/state/") && !path.contains("closed-lanes"))
+            || (path.contains(".compass/state/")
+                && !path.contains("closed-lanes")
+                && !path.contains("review-archive"))
     };
     world.files().into_iter().filter(|(path, _)| !is_derived(path)).collect()
 }
@@ -172,6 +174,39 @@ fn rebuild_active_index() {
         project(FILES, &[START, "start-session --id other --working-on Other"]),
         "rebuild-active-index --current auth",
     );
+}
+
+const REVIEW: &str = "
+//- .compass/architecture/a/old.md
+mine
+//- .compass/state/docs-review-output.md
+```vibecompass-architecture-doc path=architecture/a/old.md
+---
+{domain: D, feature: F, component: C, status: Complete}
+---
+```
+```vibecompass-architecture-doc path=architecture/b/new.md
+---
+{domain: D, feature: F, component: N, status: Complete}
+---
+```
+```vibecompass-decision-recommendation target=decisions/core.md
+**Title:** Two
+**Decision:** d
+**Rationale:** r
+```
+```vibecompass-decision-recommendation target=decisions/new.md
+**Title:** Three
+**Decision:** d
+**Rationale:** r
+```
+";
+
+#[test]
+fn docs_review() {
+    let reviewed = project(&format!("{FILES}{REVIEW}"), &[START]);
+    survives_every_fault(reviewed.clone(), "docs-review --apply-output --refresh-index");
+    survives_every_fault(reviewed, "docs-review --rebuild --apply --stale-policy archive");
 }
 
 #[test]

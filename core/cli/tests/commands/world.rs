@@ -162,11 +162,6 @@ impl World {
             Request::ReadInput { path, .. } => {
                 self.read(&path.ok_or("EBADF")?, out).map(|_| Value::Null)?
             }
-            Request::Subfolders { folder } => self
-                .below(&folder)
-                .filter(|(name, node)| node.bytes.is_none() && !name.contains('/'))
-                .map(|(name, _)| name)
-                .collect(),
             Request::Walk { folder, skip, limit } => self.walk(&folder, skip, limit, out),
             Request::MakeFolder { folder, .. } => json!(self.make_folder(&folder)),
             Request::Write { path, .. } => {
@@ -200,11 +195,15 @@ impl World {
                 Value::Null
             }
             Request::Git { .. } => return Err("ENOENT"),
-            Request::Prompt { text } => {
+            Request::Prompt { text, .. } => {
                 self.prompts.push(text);
                 json!(self.answers.as_mut().and_then(VecDeque::pop_front))
             }
-            Request::Excluded { .. } => return Err("ENOSYS"),
+            Request::List { folders } => {
+                folders.iter().map(|folder| json!({ "Ok": self.list(folder) })).collect()
+            }
+            Request::Show { .. } => Value::Null,
+            Request::Excluded { .. } | Request::Fetch(_) => return Err("ENOSYS"),
         })
     }
 
@@ -223,6 +222,13 @@ impl World {
     fn below(&self, folder: &FsPath) -> impl Iterator<Item = (&str, &Node)> {
         let prefix = format!("{folder}/");
         self.nodes.iter().filter_map(move |(path, node)| Some((path.strip_prefix(&prefix)?, node)))
+    }
+
+    fn list(&self, folder: &FsPath) -> Value {
+        let entries = || self.below(folder).filter(|(name, _)| !name.contains('/'));
+        let files = entries().filter_map(|(name, node)| Some((name, node.bytes.as_ref()?.len())));
+        let folders = entries().filter(|(_, node)| node.bytes.is_none()).map(|(name, _)| name);
+        json!({ "files": Vec::from_iter(files), "folders": Vec::from_iter(folders), "links": [] })
     }
 
     fn inspect(&self, path: &FsPath) -> Value {

@@ -72,13 +72,8 @@ pub async fn append_decision(
         let now = host.now().await?;
 
         let mut warnings = std::mem::take(&mut ledger.warnings);
-        let mut lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
-        // The only open lane is not meant if its memory is another checkout's.
-        if let Some(only) = lane
-            && lanes.site(host, project, only).await?.real_root != project.real_root
-        {
-            lane = None;
-        }
+        let lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
+        let lane = lanes.if_working_on(host, project, lane).await?;
         let label = Group::label(&options.group, lane).unwrap_or_else(|| now.date());
         let session_id = lane.map(|lane| lane.id.clone());
         warnings.extend((lane.is_none() && lanes.iter().count() > 1).then(|| NO_LANE.into()));
@@ -105,7 +100,7 @@ pub async fn append_decision(
         }
         // What follows is derived from the log, so trouble there must not cost the decision.
         if let Some(id) = &session_id {
-            let recorded = lanes.record_decision(id, decision_id, &entry.title, &mut changes);
+            let recorded = lanes.record_decisions(id, [(decision_id, &*entry.title)], &mut changes);
             warnings.extend(recorded.err().map(|error| error.to_warning()));
         }
         let group = Group { label: Some(label), newest: Some(decision_id) };
@@ -131,7 +126,7 @@ pub async fn append_decision(
     .await
 }
 
-pub(super) fn check_appended(file: &File, log: &str, id: u64, memory: &Memory) -> Result<()> {
+pub(crate) fn check_appended(file: &File, log: &str, id: u64, memory: &Memory) -> Result<()> {
     if log.len() > MAX_FILE_BYTES as usize {
         let name = format!("with this entry, {}", file.path);
         return Err(too_large(name).hint("Choose another --target."));

@@ -4,8 +4,8 @@ use vibecompass_format::decision::{self, staged::StagedEntry};
 use vibecompass_format::memory::Memory;
 use vibecompass_format::{js, text};
 
-use crate::store::{MAX_FILE_BYTES, too_large};
-use crate::{Error, FsPath, Host, Project, Result};
+use crate::input::{input_name, read_named};
+use crate::{Error, Host, Project, Result};
 
 pub enum Draft {
     /// A staged entry: a path, or `-` for standard input.
@@ -26,20 +26,8 @@ pub(super) async fn read(host: &Host, project: &Project, draft: &Draft) -> Resul
         }
     };
     let path = (typed != "-").then(|| project.cwd.resolve(typed));
-    let name = path.as_ref().map_or("standard input".to_owned(), FsPath::to_string);
-    let bytes = host
-        .read_input(path, MAX_FILE_BYTES)
-        .await
-        .map_err(|cause| Error::input(format!("cannot read {name}: {cause}")))?;
-    if bytes.len() > MAX_FILE_BYTES as usize {
-        return Err(too_large(name));
-    }
-    let decoded = text::decode(&bytes);
-    if let Some(reason) = decoded.damage() {
-        return Err(Error::input(format!("{name} {reason}"))
-            .hint("Save it as UTF-8 and run the command again."));
-    }
-    StagedEntry::parse(&decoded.text).map_err(|error| {
+    let name = input_name(path.as_ref());
+    StagedEntry::parse(&read_named(host, path).await?).map_err(|error| {
         Error::input(format!("{name}: {error}"))
             .hint("Run `vibecompass append-decision --help` for the form of an entry.")
     })

@@ -13,6 +13,7 @@ use vibecompass_format::decision;
 use vibecompass_format::document::Kind;
 use vibecompass_format::memory::Memory;
 
+pub(crate) use append::check_appended;
 pub use append::{AppendOptions, Appended, append_decision};
 pub use draft::Draft;
 pub use import::{Import, import_records};

@@ -26,9 +26,7 @@ impl Target {
             !stem.is_empty()
                 && !stem.starts_with('.')
                 && !stem.contains(|c: char| c == '/' || c.is_control())
-                && !["INDEX", "README", "EXAMPLE"]
-                    .iter()
-                    .any(|reserved| stem.eq_ignore_ascii_case(reserved))
+                && !decision::is_reserved(stem)
         };
         stem.filter(is_usable).map(|stem| Self(format!("decisions/{stem}.md"))).ok_or_else(|| {
             Error::input(format!("--target \"{typed}\" is not a decision file")).hint(
@@ -38,14 +36,8 @@ impl Target {
         })
     }
 
-    /// An existing file's own spelling, since some file systems ignore case and Unicode form.
     pub fn path_in(&self, memory: &Memory) -> String {
-        let paths = || memory.of_kind(Kind::Decision).map(|file| &file.path);
-        paths()
-            .find(|path| **path == self.0)
-            .or_else(|| paths().find(|path| text::folded(path) == text::folded(&self.0)))
-            .unwrap_or(&self.0)
-            .clone()
+        memory.spelling_of(&self.0).to_owned()
     }
 
     pub fn new_file(&self) -> String {

@@ -6,6 +6,7 @@ mod task;
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
+use vibecompass_format::text::harmless;
 
 pub use protocol::*;
 pub use task::{Host, Step, Task};
@@ -101,7 +102,11 @@ impl Host {
     }
 
     pub async fn subfolders(&self, folder: &FsPath) -> Answer<Vec<String>> {
-        self.ask(Request::Subfolders { folder: folder.clone() }).await
+        Ok(self.list(vec![folder.clone()]).await?.remove(0)?.folders)
+    }
+
+    pub async fn list(&self, folders: Vec<FsPath>) -> Answer<Vec<Answer<Listing>>> {
+        self.ask(Request::List { folders }).await
     }
 
     pub async fn walk(
@@ -204,8 +209,28 @@ impl Host {
         self.ask_with(Request::Git { folder: folder.clone(), args, time_limit_ms }, input).await
     }
 
-    pub async fn prompt(&self, text: String) -> Answer<Option<String>> {
-        self.ask(Request::Prompt { text }).await
+    pub async fn prompt(
+        &self,
+        text: String,
+        message: &str,
+        default: &str,
+    ) -> Answer<Option<String>> {
+        let (message, default_value) = (message.to_owned(), default.to_owned());
+        self.ask(Request::Prompt { text: harmless(text), message, default_value }).await
+    }
+
+    /// Replaces the terminal's last line. An empty text clears it.
+    pub async fn show_progress(&self, text: &str) {
+        let text = format!("\r\x1b[K{}", harmless(text.to_owned()));
+        let _: Answer<()> = self.ask(Request::Show { text }).await;
+    }
+
+    pub(crate) async fn fetch(
+        &self,
+        request: Fetch,
+        body: Vec<u8>,
+    ) -> Answer<(ResponseHead, Vec<u8>)> {
+        self.ask_with(Request::Fetch(request), body).await
     }
 
     pub async fn read_input(&self, path: Option<FsPath>, limit: u32) -> Answer<Vec<u8>> {

@@ -2,6 +2,8 @@
 //!
 //! An answer is the JSON `{"Ok": value}` or `{"Err": HostError}`, with any bytes in a buffer beside it.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,16 +24,16 @@ pub enum Request {
     Read {
         paths: Vec<FsPath>,
     },
-    /// Answers the names of the folders directly inside.
-    Subfolders {
-        folder: FsPath,
-    },
     /// Answers a `Tree`, and for each of its files four doubles: size, mtime, ctime and inode.
     /// Leaves out dot names and `skip`, follows no link, and stops once past `limit` files.
     Walk {
         folder: FsPath,
         skip: Option<String>,
         limit: u32,
+    },
+    /// Answers a result with a `Listing` for each folder.
+    List {
+        folders: Vec<FsPath>,
     },
     /// Creates missing parents too. Answers the topmost folder that it created, or null.
     MakeFolder {
@@ -88,9 +90,19 @@ pub enum Request {
         time_limit_ms: Option<u32>,
     },
     /// Shows the text and answers the line typed, or null at the end of input.
+    /// A caller's own `prompt` function gets the message and the default instead.
     Prompt {
         text: String,
+        message: String,
+        default_value: String,
     },
+    /// Writes to standard error at once.
+    Show {
+        text: String,
+    },
+    /// Sends the request's bytes and follows no redirect. Answers a `ResponseHead`, with the body.
+    /// Fails with `ETIMEDOUT` unless all of that came in time, and with `EFBIG` past `limit`.
+    Fetch(Fetch),
     /// Answers null, with the bytes of a file that the user named or else of standard input.
     /// Stops once past `limit`.
     ReadInput {
@@ -101,6 +113,42 @@ pub enum Request {
     Excluded {
         paths: Vec<String>,
     },
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Fetch {
+    pub method: &'static str,
+    pub url: String,
+    pub headers: Vec<(&'static str, String)>,
+    pub time_limit_ms: u32,
+    pub limit: u32,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ResponseHead {
+    pub status: u16,
+    /// By lowercase name.
+    pub headers: HashMap<String, String>,
+}
+
+/// The names directly in a folder.
+#[derive(Deserialize, TS)]
+pub struct Listing {
+    /// Each with its size, unless that cannot be read.
+    pub files: Vec<(String, Option<u64>)>,
+    pub folders: Vec<String>,
+    pub links: Vec<String>,
+}
+
+impl Listing {
+    pub fn size_of(&self, file: &str) -> Option<u64> {
+        self.files.iter().find(|(name, _)| name == file)?.1
+    }
+
+    pub fn has_file(&self, file: &str) -> bool {
+        self.size_of(file).is_some()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error)]

@@ -17,13 +17,32 @@ pub async fn ignore_local_files(
     let [file] = project.boundary.read(host, [project.path(PATH)]).await?;
     Ok(file.editable().and_then(|source| {
         let source = source.unwrap_or_default();
-        let missing: String = unlisted(&source).map(|folder| format!("{folder}/\n")).collect();
+        let missing = missing_lines(&source);
         if missing.is_empty() {
             Ok(false)
         } else {
             changes.write(&file, text::append_lines(&source, &missing))
         }
     }))
+}
+
+/// Adds rules that must come after those for the local folders.
+pub async fn add_ignore_rules(
+    host: &Host,
+    project: &Project,
+    rules: &str,
+    changes: &mut ChangeSet,
+) -> Result<()> {
+    let [file] = project.boundary.read(host, [project.path(PATH)]).await?;
+    let source = file.editable()?.unwrap_or_default();
+    if !text::with_lf(&source).contains(rules) {
+        changes.write(&file, text::append_lines(&source, &(missing_lines(&source) + rules)))?;
+    }
+    Ok(())
+}
+
+fn missing_lines(source: &str) -> String {
+    unlisted(source).map(|folder| format!("{folder}/\n")).collect()
 }
 
 /// From a worktree we edit none of the main checkout's files, whose branch may not even have a

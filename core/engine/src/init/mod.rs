@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use vibecompass_format::project::{self, ProjectFile};
 
-pub(crate) use self::gitignore::{hide_home, ignore_local_files};
+pub(crate) use self::gitignore::{add_ignore_rules, hide_home, ignore_local_files};
 pub use self::project_file::{COMMIT_TEMPLATE, Placement, RepoSpec, SyncSpec};
 use crate::agent::workflow::{self, Guides};
 use crate::agent::{AgentFiles, AgentSync, FileStatus, Format, SyncPlan};

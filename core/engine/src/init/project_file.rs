@@ -116,12 +116,7 @@ impl SyncSpec {
             &self.credential_env_var,
             "--sync-credential-env-var (sync.credentialEnvVar)",
         )?;
-        // A token pasted here by mistake would be committed.
-        if !variable.chars().all(vibecompass_format::js::is_word) {
-            return Err(Error::input(
-                "--sync-credential-env-var takes the name of a variable, such as VIBECOMPASS_SYNC_TOKEN",
-            ));
-        }
+        let variable = input::variable_name(variable, "--sync-credential-env-var")?;
         Ok(json!({
             "provider": "vibecompass",
             "api_url": without_secret(input::required(&self.api_url, "--sync-api-url (sync.apiUrl)")?),

@@ -202,26 +202,36 @@ impl Lanes {
             .hint("Name one with --session LANE_ID.")
     }
 
-    /// Notes in a lane that it appended this decision, for its session note.
-    pub fn record_decision(
+    /// The only open lane is not meant if its memory is another checkout's.
+    pub async fn if_working_on<'l>(
+        &self,
+        host: &Host,
+        project: &Project,
+        lane: Option<&'l Lane>,
+    ) -> Result<Option<&'l Lane>> {
+        let Some(lane) = lane else { return Ok(None) };
+        Ok((self.site(host, project, lane).await?.real_root == project.real_root).then_some(lane))
+    }
+
+    /// Notes in a lane that it appended these decisions, for its session note.
+    pub fn record_decisions<'t>(
         &mut self,
         lane_id: &str,
-        decision_id: u64,
-        title: &str,
+        decisions: impl IntoIterator<Item = (u64, &'t str)>,
         changes: &mut ChangeSet,
     ) -> Result<()> {
-        let line = decision::cite(decision_id, title);
-        let is_new =
-            |lane: &Lane| !lane.decisions.contains(&line) && lane.began_before(decision_id);
-        let Some(open) =
-            self.open.iter_mut().find(|open| open.lane.id == lane_id && is_new(&open.lane))
-        else {
+        let Some(open) = self.open.iter_mut().find(|open| open.lane.id == lane_id) else {
             return Ok(());
         };
-        open.set(
-            &["recorded_decisions"],
-            open.lane.decisions.iter().cloned().chain([line]).collect(),
-        )?;
+        let mut lines = open.lane.decisions.clone();
+        for (id, title) in decisions.into_iter().filter(|(id, _)| open.lane.began_before(*id)) {
+            let line = Some(decision::cite(id, title)).filter(|line| !lines.contains(line));
+            lines.extend(line);
+        }
+        if lines == open.lane.decisions {
+            return Ok(());
+        }
+        open.set(&["recorded_decisions"], lines.into())?;
         open.save(changes)
     }
 

@@ -226,6 +226,19 @@ impl PreparedManifest {
         Ok(Self { manifest, manifest_path: project.path(PATH), scan_result })
     }
 
+    /// For a command that changes the memory and has no use for the manifest itself.
+    pub async fn stage(
+        host: &Host,
+        project: &Project,
+        memory: Memory,
+        lanes: &Lanes,
+        changes: &mut ChangeSet,
+    ) -> Result<()> {
+        let prepared = Self::new(host, project, memory, lanes, ManifestOptions::default()).await?;
+        changes.put_optional(prepared.manifest_path.clone(), prepared.to_file());
+        Ok(())
+    }
+
     pub fn to_file(&self) -> String {
         json_file(&self.manifest)
     }

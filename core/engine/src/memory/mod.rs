@@ -9,4 +9,4 @@ pub mod read_model;
 mod scan;
 
 pub(crate) use cache::{FOLDER as CACHE, is_at_rest};
-pub use scan::{Scan, ScanResult, Scope, scan_project_memory, skipped_warning};
+pub use scan::{MAX_FILES, Scan, ScanResult, Scope, scan_project_memory, skipped_warning};

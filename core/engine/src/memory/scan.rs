@@ -14,7 +14,7 @@ use crate::host::{EntryKind, Stamp};
 use crate::store::{ChangeSet, Lock, MAX_FILE_BYTES, too_large};
 use crate::{Error, FsPath, Host, Project, Result};
 
-const MAX_FILES: u32 = 200_000;
+pub const MAX_FILES: u32 = 200_000;
 /// Files are read this much at a time, so that a scan need not hold a whole root.
 const BATCH_BYTES: f64 = (1 << 20) as f64;
 

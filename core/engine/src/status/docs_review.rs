@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use vibecompass_format::hash;
 
-use crate::{FsPath, Host, Project, Result};
+use crate::{ErrorKind, FsPath, Host, Project, Result, docs_review};
 
 #[derive(Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -43,7 +43,7 @@ struct OutputDrift {
 impl DocsReview {
     pub async fn load(host: &Host, project: &Project) -> Result<Self> {
         let [file] =
-            project.boundary.read(host, [project.shared_path("state/docs-review.json")]).await?;
+            project.boundary.read(host, [project.shared_path(docs_review::MARKER)]).await?;
         let unrecorded = |status: &str, error_message| Self {
             status: status.to_owned(),
             marker_path: file.path.clone(),
@@ -74,6 +74,16 @@ impl DocsReview {
         self.status == "completed"
     }
 
+    pub(super) fn describe(&self) -> String {
+        match self.status.as_str() {
+            "missing" => "not recorded".into(),
+            status @ ("external-review-requested" | "local-review-generated") => {
+                format!("{status} (not applied yet)")
+            }
+            status => status.into(),
+        }
+    }
+
     pub(super) fn recommendation(&self) -> Option<&'static str> {
         if matches!(self.status.as_str(), "missing" | "rebuild-ready") {
             return Some("docs-review --guided");
@@ -84,13 +94,9 @@ impl DocsReview {
 
 impl OutputDrift {
     async fn of(host: &Host, project: &Project, applied: Option<&Value>) -> Result<Self> {
-        let Some(applied) = applied else {
-            return Ok(Self {
-                status: "not-tracked".into(),
-                has_drift: false,
-                reasons: Vec::new(),
-            });
-        };
+        let untracked =
+            Self { status: "not-tracked".into(), has_drift: false, reasons: Vec::new() };
+        let Some(applied) = applied else { return Ok(untracked) };
         let mut reasons = Vec::new();
         if let (Some(path), Some(applied_hash)) =
             (applied["output_path"].as_str(), applied["output_hash"].as_str())
@@ -100,6 +106,8 @@ impl OutputDrift {
                 Ok(Some(text)) if hash::of_text(&text) == applied_hash => {}
                 Ok(Some(_)) => reasons.push(format!("{path} has changed since it was applied")),
                 Ok(None) => reasons.push(format!("{path} is gone")),
+                // An output that the user named outside the project is not ours to watch.
+                Err(error) if error.kind == ErrorKind::Untrusted => return Ok(untracked),
                 Err(error) => reasons.push(error.message),
             }
         }

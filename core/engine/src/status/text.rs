@@ -92,14 +92,7 @@ fn overview(status: &Status) -> Vec<String> {
             count(memory.decision_count, "decision"),
             count(memory.session_note_count, "session note")
         ),
-        format!(
-            "Docs review: {}",
-            if status.docs_review.status == "missing" {
-                "not recorded"
-            } else {
-                &status.docs_review.status
-            }
-        ),
+        format!("Docs review: {}", status.docs_review.describe()),
     ];
     match &status.hosted_sync {
         HostedSync::NotConfigured => {}
@@ -114,7 +107,9 @@ fn overview(status: &Status) -> Vec<String> {
 /// Work on the docs is an agent's, so people are told what to say to it.
 fn next_step(command: &str, status: &Status) -> Option<String> {
     match command.split(' ').nth(1)? {
-        "docs-review" => Some("say \"docs review\" to your agent".into()),
+        "docs-review" if !command.ends_with("--apply-output") => {
+            Some("say \"docs review\" to your agent".into())
+        }
         "docs-update" => Some("say \"docs update\" to your agent".into()),
         "status" => Some(format!(
             "mend the {} above",

@@ -1,0 +1,5 @@
+//! The hosted service.
+
+mod binding;
+
+pub use binding::Binding;
