@@ -131,8 +131,7 @@ impl Document {
                 Some(Extracted::Project(Box::new(project.facts)))
             }),
             Kind::Architecture => architecture::analyze(&path, source, &mut problems)
-                .map(Extracted::Architecture)
-                .map(Some),
+                .map(|(facts, _)| Some(Extracted::Architecture(facts))),
             Kind::Session => {
                 note::analyze(&path, source, &mut problems).map(Extracted::Session).map(Some)
             }

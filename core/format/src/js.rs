@@ -11,15 +11,22 @@ pub fn is_word(c: char) -> bool {
 }
 
 pub fn trim(text: &str) -> &str {
-    text.trim_matches(is_space)
+    trim_end(trim_start(text))
 }
 
+/// Most text has nothing to trim, and one byte shows that without decoding.
 pub fn trim_start(text: &str) -> &str {
-    text.trim_start_matches(is_space)
+    match text.as_bytes().first() {
+        None | Some(b'!'..=b'~') => text,
+        _ => text.trim_start_matches(is_space),
+    }
 }
 
 pub fn trim_end(text: &str) -> &str {
-    text.trim_end_matches(is_space)
+    match text.as_bytes().last() {
+        None | Some(b'!'..=b'~') => text,
+        _ => text.trim_end_matches(is_space),
+    }
 }
 
 /// The trimmed text, unless nothing is left.

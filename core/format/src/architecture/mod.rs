@@ -42,11 +42,12 @@ pub struct ArchitectureFacts {
     pub repo_ids: Vec<String>,
 }
 
-pub fn analyze(
+/// Gives the body too, for a caller with checks of its own.
+pub fn analyze<'a>(
     path: &str,
-    source: &str,
+    source: &'a str,
     problems: &mut Vec<Diagnostic>,
-) -> Result<ArchitectureFacts, Diagnostic> {
+) -> Result<(ArchitectureFacts, Markdown<'a>), Diagnostic> {
     let doc = Doc::split(source)?;
     let fields = doc.fields()?;
     let facts = read_fields(&fields);
@@ -65,7 +66,7 @@ pub fn analyze(
     if facts.content_mode.is_none() {
         problems.extend(changelog_smell(doc.body));
     }
-    Ok(facts)
+    Ok((facts, body))
 }
 
 fn read_fields(fields: &Value) -> ArchitectureFacts {

@@ -147,6 +147,9 @@ pub fn span_of(lines: &[Line]) -> Option<Range<usize>> {
 }
 
 pub fn heading(line: &str) -> Option<(usize, &str)> {
+    if line.as_bytes().first().is_none_or(|first| *first != b'#' && first.is_ascii()) {
+        return None;
+    }
     // Joining two files leaves the second one's byte order mark in the middle.
     let line = text::without_bom(line);
     let level = line.bytes().take_while(|&byte| byte == b'#').count();

@@ -74,6 +74,10 @@ fn candidates(opener: &Opener, lines: &[&str]) -> (Vec<usize>, usize) {
     let mut candidates = Vec::new();
     let mut inner: Option<Fence> = None;
     for (at, line) in lines.iter().enumerate() {
+        let is_plain = !matches!(js::trim_start(line).as_bytes(), [b'`' | b'~', ..]);
+        if is_plain && candidates.len() % 2 == 0 {
+            continue;
+        }
         let starts_next = if candidates.len() % 2 == 1 {
             blocks::meant_to_open(line).is_some()
         } else {

@@ -8,8 +8,7 @@ use ts_rs::TS;
 use super::blocks::Block;
 use super::problem::{ProblemCode, Problems};
 use crate::architecture::{
-    self, Doc, INVOLVED_FILES, OVERVIEW_PATH, RETRIEVAL_GUIDANCE, REVIEW_METADATA,
-    SOFT_SIZE_LIMIT_BYTES,
+    self, INVOLVED_FILES, OVERVIEW_PATH, RETRIEVAL_GUIDANCE, REVIEW_METADATA, SOFT_SIZE_LIMIT_BYTES,
 };
 use crate::diagnostic::Code;
 use crate::document::{self, Kind};
@@ -94,14 +93,13 @@ fn check_content(block: &Block, problems: &mut Problems) {
         report(problems, code, line, finding.cause()).about(path);
     }
 
-    let (Ok(facts), Ok(doc)) = (facts, Doc::split(content)) else { return };
+    let Ok((facts, body)) = facts else { return };
     let mut warn =
         |code, message: &str| problems.warn(code, block.opener_line, message).about(path);
     if content.len() > SOFT_SIZE_LIMIT_BYTES {
         let message = format!("{} bytes is over {SOFT_SIZE_LIMIT_BYTES}; split it", content.len());
         warn(ProblemCode::OversizedArchitectureDoc, &message);
     }
-    let body = doc.markdown();
     for (title, code) in SECTIONS.into_iter().filter(|(title, _)| body.section(title).is_none()) {
         warn(code, &format!("no \"## {title}\" section"));
     }
