@@ -1,6 +1,6 @@
 // The validators, for browsers. The engine is inside a script, so no bundler has a file to lose.
 
-import { newGlue, packed } from './dist/browser/engine.js';
+import { newGlue, unpack } from './dist/browser/engine.js';
 import { textApi } from './lib/text-api.js';
 
 export * from './lib/text-constants.js';
@@ -12,28 +12,19 @@ export * from './lib/text-constants.js';
  * @typedef {Core.Finding} Finding
  */
 
-/** @type {Promise<void> | undefined} */
-let loading;
 /** @type {WebAssembly.Module | undefined} */
 let compiled;
 /** @type {ReturnType<typeof newGlue> | undefined} */
 let engine;
 
-/** Loads the engine, once. After that every other function is synchronous. */
-export function init() {
-  loading ??= load();
-  return loading;
-}
-
-async function load() {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  compiled = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+/** Compiles the engine in the background. Without this, the first call does it and takes longer. */
+export async function init() {
+  compiled ??= await WebAssembly.compile(unpack());
 }
 
 /** @type {import('./lib/text-api.js').Run} */
 function run(operation, input) {
-  if (!compiled) throw new Error(`await init() before calling ${operation}`);
+  compiled ??= new WebAssembly.Module(unpack());
   const json = JSON.stringify(input, (_, value) =>
     typeof value === 'string' ? value.toWellFormed() : value,
   );

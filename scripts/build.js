@@ -1,10 +1,11 @@
 // Builds the parts named on the command line into npm/dist, installing what each needs.
 
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { output, repo, run, runTool } from './shell.js';
+import { brotliCompressSync, constants, deflateRawSync } from 'node:zlib';
+import { installed, output, repo, run, runTool } from './shell.js';
 
 const WASM_TARGET = 'wasm32-unknown-unknown';
 // 0.15.2 is locked to webpki-roots 1.0.11, which `cargo install` cannot find.
@@ -44,10 +45,19 @@ const parts = {
 
   browser() {
     const { module, glue } = buildWasm('browser', 'browser');
-    // Packed first, since gzip can find few repeats in base64.
-    const packed = gzipSync(module, { level: 9 }).toString('base64');
-    writeFiles('browser', {
-      'engine.js': `export const newGlue = ${glue};\nexport const packed = '${packed}';\n`,
+    // Packed first, since gzip finds few repeats in base64. Browsers have no synchronous way to unpack.
+    const packed = deflateRawSync(module, { level: 9 }).toString('base64');
+    const contents = `import { inflateSync } from 'fflate';
+      export const newGlue = ${glue};
+      export const unpack = () => inflateSync(Uint8Array.from(atob('${packed}'), (c) => c.charCodeAt(0)));`;
+    const esbuild = createRequire(import.meta.url)(installed('esbuild'));
+    esbuild.buildSync({
+      stdin: { contents, resolveDir: repo },
+      outfile: join(dist, 'browser/engine.js'),
+      banner: { js: '/*! Includes fflate. MIT License, Copyright (c) Arjun Barrett. */' },
+      bundle: true,
+      minify: true,
+      format: 'esm',
     });
   },
 
@@ -60,7 +70,7 @@ const parts = {
       'packed.d.cts': 'declare const packed: string;\nexport = packed;\n',
     });
     writeFiles('browser', {
-      'engine.d.ts': `export function newGlue(): ${glue};\nexport const packed: string;\n`,
+      'engine.d.ts': `export function newGlue(): ${glue};\nexport function unpack(): Uint8Array<ArrayBuffer>;\n`,
     });
   },
 

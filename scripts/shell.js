@@ -41,12 +41,20 @@ export function output(command, args) {
 }
 
 /**
- * Runs a program of the dev dependencies, installing them first if need be.
+ * Gives a path under node_modules, installing the dev dependencies first if need be.
+ * @param {string} name
+ */
+export function installed(name) {
+  const path = join(repo, 'node_modules', name);
+  if (!existsSync(path)) run('npm', ['ci', '--include=dev', '--ignore-scripts'], { stdio: ['ignore', 2, 2] });
+  return path;
+}
+
+/**
+ * Runs a program of the dev dependencies.
  * @param {string} bin Its path under node_modules.
  * @param {string[]} args
  */
 export function runTool(bin, args) {
-  const path = join(repo, 'node_modules', bin);
-  if (!existsSync(path)) run('npm', ['ci', '--include=dev', '--ignore-scripts'], { stdio: ['ignore', 2, 2] });
-  run(process.execPath, [path, ...args]);
+  run(process.execPath, [installed(bin), ...args]);
 }

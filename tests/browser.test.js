@@ -61,8 +61,11 @@ test('the example page shows problems by line as you type, in under 300 KB', asy
 test('a Vite app gets the browser build from either entry', async (t) => {
   const project = app({
     'index.html': '<script type="module" src="/main.js"></script>',
-    'main.js': `import { validateDocsReviewOutput } from '@vibecompass/vibecompass';
-      const verdict = validateDocsReviewOutput(${JSON.stringify(BAD)});
+    'worker.js': `import { validateDocsReviewOutput } from '@vibecompass/vibecompass';
+      onmessage = ({ data }) => postMessage(validateDocsReviewOutput(data));`,
+    'main.js': `const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+      worker.postMessage(${JSON.stringify(BAD)});
+      const { data: verdict } = await new Promise((resolve) => (worker.onmessage = resolve));
       const browser = await import('@vibecompass/vibecompass/browser');
       await browser.init();
       document.body.innerHTML = '<output></output>';
@@ -104,7 +107,6 @@ test('a bundled server runs the whole API with no node_modules', async () => {
 test('the browser build, the main entry and the command agree', async () => {
   const [browser, main] = [await browserBuild(), await ours.api()];
   assert.equal(browser.ARCHITECTURE_DOC_SOFT_SIZE_LIMIT_BYTES, 12_000);
-  assert.throws(() => browser.validateMemoryFiles([]), /await init\(\)/);
   await browser.init();
   const twins = docBlock('b/é.md') + docBlock('b/E\u0301.md');
   for (const text of [GOOD, crlf(GOOD), BAD, twins, '', '\ud800\0']) {

@@ -1,7 +1,7 @@
 // Requesting a review, applying its output, and starting afresh.
 
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
 import { count, crlf, doc, utf16 } from './support/memory.js';
 import { ours, reference } from './support/packages.js';
@@ -153,11 +153,11 @@ test('one bad block keeps all from being written, and its line is named', () => 
     docBlock('b/new.md', doc({ repo: 'web' })),
   );
   refuses(/line 7: this opener is indented/, `  ${docBlock('b/new.md')}`);
-  refuses(/line 7: .*no line of exactly 3 backticks/, docBlock('b/new.md').slice(0, -4));
+  refuses(/line 7: .*is not closed/, docBlock('b/new.md').slice(0, -4));
   refuses(/line 7: .*hold no \.\./, docBlock('../../README.md'));
 
   project.write('src/index.js', 'code');
-  symlinkSync(project.path('src/index.js'), project.path('.compass/architecture/a/code.md'));
+  symlinkSync(project.path('CLAUDE.md'), project.path('.compass/architecture/a/code.md'));
   symlinkSync(project.path('src'), project.path('.compass/architecture/source'));
   symlinkSync(project.home, project.path('.compass/architecture/out'));
   refuses(/a link leads it to/, docBlock('a/code.md'));
@@ -193,6 +193,8 @@ test('a rebuild previews, then archives where git sees it', () => {
   assert.deepEqual(project.snapshot(), before);
   project.refuses(/must be architecture/, 'docs-review --rebuild --path architecture/../decisions');
 
+  project.refuses(/must be architecture/, 'docs-review --rebuild --path', '');
+  project.refuses(/not a folder/, 'docs-review --rebuild --path architecture/typo');
   project.write('.compass/state/promoted-root.json', '{}');
   project.refuses(/promoted/, `${REBUILD} --apply`);
   project.write('.compass/state/promoted-root.json', '');
@@ -204,5 +206,51 @@ test('a rebuild previews, then archives where git sees it', () => {
     project.git('ls-files --others --exclude-standard .compass/state'),
     `.compass/${archive_path}`,
   );
-  assert.ok(project.ok('docs-review').stdout.includes(archive_path));
+  for (const flags of ['', '--guided'])
+    assert.ok(project.ok(`docs-review ${flags}`).stdout.includes(archive_path));
+});
+
+test('a doc in a folder that an ignore rule names still reaches git', () => {
+  const untracked = (project) => project.git('ls-files --others --exclude-standard .compass');
+  const applied = reviewed(docBlock('build/ci.md'));
+  applied.git('init -q');
+  applied.write('.gitignore', 'build/\n');
+  applied.ok(APPLY);
+  assert.match(untracked(applied), /architecture\/build\/ci.md/);
+
+  const byHand = Project.demo();
+  byHand.git('init -q');
+  byHand.start();
+  byHand.write('.compass/architecture/web/state/store.md', doc());
+  byHand.close();
+  assert.match(untracked(byHand), /web\/state\/store.md/);
+  assert.doesNotMatch(untracked(byHand), /\.compass\/state/);
+});
+
+test('an old output, a reused title and an unclear lane are warned of', () => {
+  const project = reviewed(decisionBlock('First'));
+  utimesSync(project.path(OUTPUT), 1, 1);
+  project.start('one');
+  project.start('two');
+  const { stderr } = project.ok(`${APPLY} --dry-run`);
+  for (const warning of [/older than the request/, /D-001 is also titled/, /pass --session/])
+    assert.match(stderr, warning);
+  project.ok(`${APPLY} --session two`);
+  assert.match(project.close('--session', 'two'), /D-002 — First/);
+});
+
+test("a worktree's review is its own", () => {
+  const project = Project.demo();
+  project.git('init -q');
+  project.git('add -A');
+  project.git('commit -qm start');
+  project.git('worktree add -q ../other');
+  const other = project.at('../other');
+  other.ok('docs-review');
+  other.write(OUTPUT, docBlock('b/new.md'));
+  other.ok(APPLY);
+  assert.deepEqual(
+    [other, project].map((one) => one.json('status').docsReview.status),
+    ['completed', 'missing'],
+  );
 });

@@ -132,3 +132,12 @@ test("the API uses the caller's environment and fetch", async (t) => {
   );
   assert.deepEqual([project.read(OUTPUT), requests.length], ['Findings.\n\nMine.\n', 0]);
 });
+
+test('a reply that cannot be saved in the root is kept elsewhere', async (t) => {
+  const { project } = await withApi(t, (response) => {
+    project.write('.compass/state/promoted-root.json', '{}');
+    answers('Paid for.')(response);
+  });
+  const { stderr } = await project.launch(RUN).catch((error) => error);
+  assert.equal(project.read(/kept as (\S+)\. /.exec(stderr)[1]), 'Findings.\n\nPaid for.\n');
+});

@@ -40,7 +40,7 @@ function row(severity, { line, path, message }) {
   const button = Object.assign(document.createElement('button'), { textContent: `Line ${line}` });
   button.addEventListener('click', () => select(line));
   const item = Object.assign(document.createElement('li'), { className: severity });
-  item.append(button, [severity, path, message].filter(Boolean).join(': '));
+  item.append(button, ' ', [severity, path, message].filter(Boolean).join(': '));
   return item;
 }
 
@@ -53,6 +53,9 @@ function select(line) {
   input.scrollTop = (line - 4) * Number.parseFloat(getComputedStyle(input).lineHeight);
 }
 
-await init();
+await init().catch((error) => {
+  summary.textContent = `The validator cannot start: ${error.message}`;
+  throw error;
+});
 input.addEventListener('input', check);
 check();

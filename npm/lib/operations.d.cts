@@ -303,7 +303,11 @@ timeoutSeconds?: number, applyOutput: boolean,
 /**
  * From the root.
  */
-outputPath?: string, refreshIndex: boolean, rebuild: boolean, apply: boolean, dryRun: boolean, scopePath?: string, stalePolicy?: StalePolicy, complete: boolean,
+outputPath?: string, refreshIndex: boolean,
+/**
+ * The lane whose note lists the decisions.
+ */
+sessionId?: string, rebuild: boolean, apply: boolean, dryRun: boolean, scopePath?: string, stalePolicy?: StalePolicy, complete: boolean,
 /**
  * What other paths are relative to. Defaults to the working folder.
  */

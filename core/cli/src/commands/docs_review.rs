@@ -55,6 +55,9 @@ pub struct DocsReview {
     /// Rewrite decisions/INDEX.md as one table, unless it has groups
     #[arg(long)]
     refresh_index: bool,
+    /// The lane whose note lists the decisions, when several are open
+    #[arg(long, value_name = "LANE")]
+    session: Option<String>,
     /// Show what --apply-output or --rebuild would do
     #[arg(long)]
     dry_run: bool,
@@ -109,11 +112,13 @@ impl DocsReview {
             dry_run: self.dry_run,
             scope_path: self.path,
             stale_policy: self.stale_policy,
+            session_id: self.session,
             complete: self.complete,
+            ..ReviewOptions::default()
         };
         let project = flags::open(host, &options.location, report).await?;
         let outcome = review_docs(host, &project, &options, terminal).await?;
-        report.warn(&outcome.warnings);
+        report.warn(abridged(&outcome.warnings));
         if self.common.json {
             report.json(&outcome);
         } else {
@@ -121,6 +126,17 @@ impl DocsReview {
         }
         Ok(())
     }
+}
+
+/// A plan may leave thousands of items out, each with a warning of the same code.
+fn abridged(warnings: &[String]) -> impl Iterator<Item = String> {
+    const SHOWN: usize = 20;
+    let code = |warning: &String| warning.split(':').next().unwrap_or_default().to_owned();
+    warnings.chunk_by(move |a, b| code(a) == code(b)).flat_map(move |same| {
+        let rest =
+            same.get(SHOWN).map(|next| format!("{}: and {} more", code(next), same.len() - SHOWN));
+        same.iter().take(SHOWN).cloned().chain(rest)
+    })
 }
 
 fn describe(outcome: &Outcome, has_applied: bool, report: &mut Report) {
@@ -131,7 +147,7 @@ fn describe(outcome: &Outcome, has_applied: bool, report: &mut Report) {
         ("Runtime", outcome.runtime["provider"].as_str().map(str::to_owned)),
         (
             "Source inventory",
-            outcome.source_inventory.as_ref().map(|all| format!("{} items", all.items.len())),
+            outcome.source_inventory.as_ref().map(|all| format!("{} item(s)", all.items.len())),
         ),
     ];
     for (name, value) in facts {

@@ -116,7 +116,7 @@ async fn plan(
         .sync(&SyncPlan { dry_run, ..SyncPlan::default() }, changes)?;
     let mut warnings = Vec::from_iter(skipped_warning(&memory));
     warnings.extend(
-        init::ignore_local_files(host, project, changes)
+        init::ignore_local_files(host, project, "", changes)
             .await?
             .err()
             .map(|error| error.to_warning()),

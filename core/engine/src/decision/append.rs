@@ -18,7 +18,7 @@ use crate::memory::{Scan, Scope, skipped_warning};
 use crate::store::{ChangeSet, File, MAX_FILE_BYTES, too_large, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
 
-const NO_LANE: &str = "several lanes are open and none was named, so no session note will list \
+pub(crate) const NO_LANE: &str = "several lanes are open and none was named, so no session note will list \
     this decision; pass --session";
 const NO_RATIONALE: &str =
     "the decision has no **Rationale:**, which is what a later reader needs most";

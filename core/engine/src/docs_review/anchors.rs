@@ -14,8 +14,8 @@ use crate::{Host, Project, Result};
 pub struct Anchors {
     /// Less the overview.
     pub docs: Vec<String>,
-    /// Where a rebuild has just put docs.
-    pub archived: Vec<String>,
+    /// What the marker says of a rebuild that no review has followed yet.
+    pub rebuild: Value,
     /// Of the overview's project map.
     pub features: Vec<Value>,
     pub coverage: Value,
@@ -31,12 +31,10 @@ impl Anchors {
         let docs = memory.of_kind(Kind::Architecture).map(|doc| doc.path.clone());
         let [overview] = project.boundary.read(host, [project.path(OVERVIEW_PATH)]).await?;
         let marker = read_state(host, project, marker::PATH).await.unwrap_or_default();
-        let rebuilt = marker["rebuild"]["architecture_docs"].as_array().into_iter().flatten();
+        let is_open = marker["status"] != marker::COMPLETED;
         Ok(Self {
             docs: docs.filter(|path| path != OVERVIEW_PATH).collect(),
-            archived: rebuilt
-                .filter_map(|doc| Some(doc["archive_path"].as_str()?.to_owned()))
-                .collect(),
+            rebuild: if is_open { marker["rebuild"].clone() } else { Value::Null },
             features: overview
                 .text()
                 .ok()

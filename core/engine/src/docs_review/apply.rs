@@ -16,11 +16,16 @@ use super::projection::Projection;
 use super::{LOCK_LABEL, OUTPUT, Outcome, ReviewOptions};
 use crate::error::bullets;
 use crate::input::{given, read_named};
+use crate::inventory::{self, Ignores};
 use crate::lane::Lanes;
 use crate::memory::manifest::PreparedManifest;
 use crate::memory::{Scan, Scope, skipped_warning};
 use crate::store::{ChangeSet, Lock, with_root_lock};
-use crate::{Error, ErrorKind, FsPath, Host, Project, Result, inventory};
+use crate::{Error, ErrorKind, FsPath, Host, Project, Result, clock, init};
+use vibecompass_format::document::Kind;
+
+/// Some file systems keep times to the nearest two seconds.
+const CLOCK_SLACK_MS: i64 = 2_000;
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, TS)]
@@ -98,9 +103,19 @@ async fn plan(
     refuse(&output_path, verdict.errors.iter().map(|error| (error.line, error.to_string())))?;
     let architecture_docs = write_docs(&mut draft, &verdict.docs, options.dry_run).await?;
     refuse(&output_path, errors_in_root(&draft.memory, &verdict.docs, &architecture_docs))?;
-    let decisions = add_decisions(&mut draft, &verdict, options.refresh_index).await?;
+    if is_any_ignored(host, project, &architecture_docs).await? {
+        init::ignore_local_files(host, project, init::SHOW_DOCS, &mut draft.changes).await??;
+    }
+    let decisions = add_decisions(&mut draft, &verdict, options).await?;
 
     let Draft { memory, lanes, mut changes, mut warnings, .. } = draft;
+    let requested_ms = marker.fields["requested_at"].as_str().and_then(clock::epoch_ms);
+    let saved_ms = host.inspect_one(&output_path).await?.modified_ms as i64;
+    if requested_ms.is_some_and(|requested_ms| saved_ms + CLOCK_SLACK_MS < requested_ms) {
+        warnings.push(format!(
+            "{output_path} is older than the request, so it may be an earlier review's"
+        ));
+    }
     warnings.extend(skipped_warning(&memory));
     warnings.extend(verdict.docs.is_empty().then(|| "the output holds no architecture doc".into()));
     let (now, output_hash, manifest_hash) =
@@ -185,6 +200,14 @@ async fn write_docs(
     Ok(applied)
 }
 
+async fn is_any_ignored(host: &Host, project: &Project, docs: &[AppliedDoc]) -> Result<bool> {
+    let top = project.real_root.join(Kind::Architecture.location());
+    let ignores = Ignores::above(host, &top).await?;
+    let folders =
+        docs.iter().flat_map(|doc| project.real_root.join(&doc.path).folder().ancestors());
+    Ok(folders.filter(|folder| folder.is_within(&top)).any(|folder| ignores.has(&folder, true)))
+}
+
 /// What only the rest of the root shows to be wrong with the docs, such as an unknown repo.
 fn errors_in_root(
     memory: &Memory,
@@ -201,8 +224,8 @@ fn errors_in_root(
 async fn add_decisions(
     draft: &mut Draft<'_>,
     verdict: &Verdict,
-    refreshes_index: bool,
+    options: &ReviewOptions,
 ) -> Result<Vec<Recorded>> {
     let entries = verdict.decisions.iter().map(|one| Ok((&*one.target, decisions::staged(one)?)));
-    draft.add_decisions(&entries.collect::<Result<Vec<_>>>()?, refreshes_index).await
+    draft.add_decisions(&entries.collect::<Result<Vec<_>>>()?, options).await
 }

@@ -6,14 +6,16 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use ts_rs::TS;
 use vibecompass_format::decision::staged::StagedEntry;
-use vibecompass_format::decision::{Log, domain_of, index};
+use vibecompass_format::decision::{Log, domain_of, index, label};
 use vibecompass_format::document::Kind;
 use vibecompass_format::markdown::escape;
 use vibecompass_format::memory::Memory;
 use vibecompass_format::review::Recommendation;
 use vibecompass_format::{js, text};
 
-use crate::decision::{Ledger, check_appended, free_id};
+use super::ReviewOptions;
+use crate::decision::{Ledger, NO_LANE, check_appended, free_id};
+use crate::input::given;
 use crate::lane::Lanes;
 use crate::store::{ChangeSet, File};
 use crate::{Error, Host, Project, Result};
@@ -55,7 +57,7 @@ impl Draft<'_> {
     pub async fn add_decisions(
         &mut self,
         entries: &[(&str, StagedEntry)],
-        refreshes_index: bool,
+        options: &ReviewOptions,
     ) -> Result<Vec<Recorded>> {
         if entries.is_empty() {
             return Ok(Vec::new());
@@ -63,8 +65,11 @@ impl Draft<'_> {
         let (host, project) = (self.host, self.project);
         let mut ledger = Ledger::load(host, project).await?;
         self.warnings.append(&mut ledger.warnings);
-        let lane = self.lanes.select_if_clear(project, None, &mut self.warnings)?;
+        let lane =
+            self.lanes.select_if_clear(project, given(&options.session_id), &mut self.warnings)?;
         let lane = self.lanes.if_working_on(host, project, lane).await?.map(|lane| lane.id.clone());
+        self.warnings
+            .extend((lane.is_none() && self.lanes.iter().count() > 1).then(|| NO_LANE.into()));
         let now = host.now().await?.local_minutes_from_utc();
 
         let mut known = self.recorded_already(entries);
@@ -76,6 +81,7 @@ impl Draft<'_> {
             let (decision_id, target_path) = match repeat.clone() {
                 Some(earlier) => earlier,
                 None => {
+                    self.warnings.extend(namesake_warning(&self.memory, &entry.title));
                     highest = self.memory.next_decision_id(highest);
                     let (path, added, last_id) =
                         logs.entry(text::folded(target)).or_insert((target, Vec::new(), 0));
@@ -104,7 +110,7 @@ impl Draft<'_> {
         }
         self.lanes.save(&mut self.changes)?;
         ledger.save(host, project, highest, &mut self.changes).await?;
-        let refreshed_index = self.refresh_index(refreshes_index).await?;
+        let refreshed_index = self.refresh_index(options.refresh_index).await?;
         Ok(recorded.into_iter().map(|entry| Recorded { refreshed_index, ..entry }).collect())
     }
 
@@ -141,7 +147,7 @@ impl Draft<'_> {
         self.changes.write(&file, log).map(drop)
     }
 
-    /// Under the spelling that the root has for it. A link may not steer a model's text into code.
+    /// Under the spelling that the root has for it. A link may not steer a model's text elsewhere.
     pub async fn read_for_writing(&self, path: &str) -> Result<File> {
         let Self { host, project, .. } = *self;
         let path = project.path(self.memory.spelling_of(path));
@@ -149,13 +155,12 @@ impl Draft<'_> {
         file.bytes()?;
         let inner = file.path.relative_to(&project.root);
         let (tree, inner) = inner.split_once('/').unwrap_or_default();
-        let plain = project.boundary.inspect_one(host, &project.path(tree)).await?.real.join(inner);
+        let tree = project.boundary.inspect_one(host, &project.path(tree)).await?.real;
         let folder = host.inspect_one(&file.path.folder()).await?.real;
-        let is_markdown = text::strip_suffix_any_case(file.real.name(), ".md").is_some();
-        if !is_markdown
-            || text::folded(folder.with_slashes()) != text::folded(plain.folder().with_slashes())
-        {
-            let cause = format!("a link leads it to {}, where it would not be read", file.real);
+        let is_in_place = text::folded(folder.with_slashes())
+            == text::folded(tree.join(inner).folder().with_slashes());
+        if !is_in_place || !file.real.is_within(&tree) {
+            let cause = format!("a link leads it to {}, which a review may not write", file.real);
             return Err(Error::bad_file(&file.path, cause));
         }
         Ok(file)
@@ -186,4 +191,11 @@ impl Draft<'_> {
         )?;
         Ok(true)
     }
+}
+
+fn namesake_warning(memory: &Memory, title: &str) -> Option<String> {
+    let namesake = label(memory.decisions().iter().find(|old| old.title == title)?.id);
+    Some(format!(
+        "{namesake} is also titled \"{title}\", with other text; the new one does not replace it"
+    ))
 }

@@ -30,6 +30,8 @@ pub struct ReviewOptions {
     /// From the root.
     pub output_path: Option<String>,
     pub refresh_index: bool,
+    /// The lane whose note lists the decisions.
+    pub session_id: Option<String>,
 
     pub rebuild: bool,
     pub apply: bool,
@@ -38,6 +40,13 @@ pub struct ReviewOptions {
     pub stale_policy: Option<StalePolicy>,
 
     pub complete: bool,
+
+    #[ts(skip)]
+    pub submit_hosted: bool,
+    #[ts(skip)]
+    pub poll_hosted: bool,
+    #[ts(skip)]
+    pub apply_decision_artifact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, TS)]
@@ -66,6 +75,9 @@ pub(super) enum Mode {
 
 impl ReviewOptions {
     pub(super) fn mode(&self) -> Result<Mode> {
+        if self.submit_hosted || self.poll_hosted || self.apply_decision_artifact {
+            return Err(Error::refused("this version has no hosted docs-review"));
+        }
         let modes = [
             (self.run_local || self.run_local_anthropic, "--run-local", Mode::RunLocal),
             (self.apply_output, "--apply-output", Mode::ApplyOutput),

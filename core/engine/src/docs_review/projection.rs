@@ -35,7 +35,7 @@ impl Projection<'_> {
             (DOCUMENTATION_PLAN, &documentation, &documentation["summary"], plan_keys),
         ]
         .map(|(name, file, figures, keys)| {
-            let path = project.shared_path(name);
+            let path = project.path(name);
             changes.put(path.clone(), json_file(file));
             let figures = keys.map(|key| (key, figures[key].clone()));
             [("path", json!(path))].into_iter().chain(figures).collect()

@@ -69,7 +69,9 @@ impl Prompt<'_> {
     }
 
     fn earlier_work(&self) -> String {
-        let Anchors { docs, archived, features, coverage } = self.anchors;
+        let Anchors { docs, rebuild, features, coverage } = self.anchors;
+        let rebuilt = rebuild["architecture_docs"].as_array().into_iter().flatten();
+        let archived = Vec::from_iter(rebuilt.filter_map(|doc| doc["archive_path"].as_str()));
         if !self.anchors.exist() && archived.is_empty() {
             return String::new();
         }

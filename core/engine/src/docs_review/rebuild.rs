@@ -10,7 +10,6 @@ use vibecompass_format::{memory, text};
 use super::marker::Marker;
 use super::{LOCK_LABEL, Outcome, ReviewOptions, StalePolicy};
 use crate::host::EntryKind;
-use crate::input::given;
 use crate::lane::Lanes;
 use crate::memory::manifest::PreparedManifest;
 use crate::memory::{MAX_FILES, Scan, Scope};
@@ -19,7 +18,8 @@ use crate::{Error, Host, Project, Result, init};
 
 const ARCHIVE: &str = "state/docs-review-archive";
 /// The rest of `state/` can be made again. These docs cannot, so git must see them.
-const ARCHIVE_RULES: &str = "!/state/\n/state/*\n!/state/docs-review-archive/\n";
+const ARCHIVE_RULES: &str =
+    "!/state/\n/state/*\n!/state/docs-review-archive/\n!/state/docs-review-archive/**/\n";
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, TS)]
@@ -63,7 +63,7 @@ pub async fn rebuild(host: &Host, project: &Project, options: &ReviewOptions) ->
         let moves =
             Vec::from_iter(docs.filter_map(|doc| Some((&*doc.path, doc.archive_path.as_ref()?))));
         if !moves.is_empty() {
-            init::add_ignore_rules(host, project, ARCHIVE_RULES, &mut changes).await?;
+            init::ignore_local_files(host, project, ARCHIVE_RULES, &mut changes).await??;
         }
         moves.iter().for_each(|(from, to)| changes.move_to(project.path(from), project.path(to)));
         memory.change_files(moves.iter().map(|(path, _)| (*path, None)));
@@ -93,7 +93,7 @@ pub async fn rebuild(host: &Host, project: &Project, options: &ReviewOptions) ->
 
 impl Rebuild {
     async fn plan(host: &Host, project: &Project, options: &ReviewOptions) -> Result<Self> {
-        let scope_path = scope(given(&options.scope_path))?;
+        let scope_path = scope(options.scope_path.as_deref().map(str::trim))?;
         let action = options.stale_policy.unwrap_or_default();
         let time = host.now().await?.utc().replace([':', '.'], "-");
         let archive = (action == StalePolicy::Archive).then(|| format!("{ARCHIVE}/{time}"));
@@ -127,7 +127,7 @@ fn scope(typed: Option<&str>) -> Result<String> {
         return Ok(path.to_owned());
     }
     Err(Error::input(format!(
-        "--path {path} must be {top}, or a folder in it such as {top}/billing"
+        "--path \"{path}\" must be {top}, or a folder in it such as {top}/billing"
     )))
 }
 
@@ -136,7 +136,7 @@ async fn docs_in(host: &Host, project: &Project, scope: &str) -> Result<Vec<Stri
     let top =
         project.boundary.inspect_one(host, &project.path(Kind::Architecture.location())).await?;
     match folder.kind {
-        EntryKind::Missing => return Ok(Vec::new()),
+        EntryKind::Missing if folder.real == top.real => return Ok(Vec::new()),
         EntryKind::Folder if folder.real.is_within(&top.real) => {}
         _ => return Err(Error::input(format!("--path {scope} is not a folder of docs"))),
     }
@@ -144,7 +144,8 @@ async fn docs_in(host: &Host, project: &Project, scope: &str) -> Result<Vec<Stri
     if let Some((name, cause)) = tree.failures.first() {
         return Err(Error::io("read", &folder.real.join(name), cause));
     }
-    let paths = tree.files.iter().chain(&tree.links).map(|name| format!("{scope}/{name}"));
+    // A link would break if it moved.
+    let paths = tree.files.iter().map(|name| format!("{scope}/{name}"));
     let mut paths = Vec::from_iter(paths.filter(|path| {
         text::strip_suffix_any_case(path, ".md").is_some()
             && ![OVERVIEW_PATH, "architecture/README.md"].contains(&path.as_str())

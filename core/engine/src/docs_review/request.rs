@@ -48,7 +48,7 @@ pub async fn request(
     let prompt =
         Prompt { project, llm, model, inventory: &inventory, anchors: &anchors, is_unattended }
             .render()?;
-    let fields = json!({
+    let mut fields = json!({
         "status": "external-review-requested",
         "requested_at": host.now().await?.utc(),
         "llm": llm,
@@ -58,13 +58,22 @@ pub async fn request(
         "completed_at": null,
     });
 
+    if !anchors.rebuild.is_null() {
+        fields["rebuild"] = anchors.rebuild;
+    }
+
     let mut answer = None;
     if let Some(api) = api {
         // A root that cannot be written should fail before the reply is paid for.
-        with_root_lock(host, project, LOCK_LABEL, async |_| Ok(())).await?;
+        let [output] = project.boundary.read(host, [project.path(OUTPUT)]).await?;
+        with_root_lock(host, project, LOCK_LABEL, async |_| output.bytes().map(drop)).await?;
         answer = Some(api.ask(host, model, &prompt, terminal.shows_progress).await?);
     }
-    let mut outcome = record(host, project, fields, &inventory, answer).await?;
+    let mut outcome =
+        match (record(host, project, fields, &inventory, answer.as_ref()).await, answer) {
+            (Err(error), Some(answer)) => return Err(rescue(host, error, &answer).await?),
+            (outcome, _) => outcome?,
+        };
     outcome.warnings.splice(..0, inventory.chief_warnings());
     Ok(Outcome { source_inventory: Some(inventory), review_prompt: Some(prompt), ..outcome })
 }
@@ -74,12 +83,12 @@ async fn record(
     project: &Project,
     fields: Value,
     inventory: &Inventory,
-    answer: Option<Answer>,
+    answer: Option<&Answer>,
 ) -> Result<Outcome> {
     with_root_lock(host, project, LOCK_LABEL, async |lock| {
         let mut marker = Marker::new(host, project, fields).await?;
         let mut changes = ChangeSet::default();
-        changes.put(project.shared_path(inventory::PATH), json_file(inventory));
+        changes.put(project.path(inventory::PATH), json_file(inventory));
         let (mut message, mut warnings) = (NOT_DONE.to_owned(), Vec::new());
         if let Some(answer) = answer {
             let [output] = project.boundary.read(host, [project.path(OUTPUT)]).await?;
@@ -101,13 +110,27 @@ async fn record(
     .await
 }
 
+/// Keeps a reply that was paid for and could not be saved in the root.
+async fn rescue(host: &Host, error: Error, answer: &Answer) -> Result<Error> {
+    let folder = host
+        .folders()
+        .await?
+        .temp
+        .join(&format!("vibecompass-reply-{:x}", host.identity().await?.seed));
+    let (path, text) = (folder.join("output.md"), checked(answer, &mut Vec::new()));
+    let is_saved = host.make_folder(&folder, true).await.is_ok()
+        && host.write(&path, None, text.into()).await.is_ok();
+    let hint = format!("The model's reply is kept as {path}. Apply it with --output.");
+    Ok(if is_saved { error.hint(hint) } else { error })
+}
+
 /// The text of the output file.
-fn checked(Answer { text, cut_off }: Answer, warnings: &mut Vec<String>) -> String {
+fn checked(Answer { text, cut_off }: &Answer, warnings: &mut Vec<String>) -> String {
     if let Some(cause) = cut_off {
         warnings.push(format!("the reply is truncated, so it will not be applied: {cause}"));
         return format!("{text}\n\n{CUT_OFF_LINE}\n");
     }
-    let errors = review::validate(&text, &review::Context::default()).errors;
+    let errors = review::validate(text, &review::Context::default()).errors;
     warnings.extend(errors.first().map(|first| {
         format!(
             "the reply has {} error(s) to mend, first at line {}: {first}",
@@ -115,7 +138,7 @@ fn checked(Answer { text, cut_off }: Answer, warnings: &mut Vec<String>) -> Stri
             first.line
         )
     }));
-    text + "\n"
+    format!("{text}\n")
 }
 
 /// Where the review runs, as the marker records it.

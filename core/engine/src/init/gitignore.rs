@@ -8,41 +8,28 @@ use crate::{Host, Project, Result};
 pub const PATH: &str = ".gitignore";
 const LOCAL_FOLDERS: [&str; 2] = ["state", crate::lane::ACTIVE];
 
-/// Adds the missing lines. The inner result says whether any was, or why the file was left alone.
+/// A rule for `state/` or `build/` would also keep the docs in a folder of that name out of git.
+pub const SHOW_DOCS: &str = "!/architecture/**/\n";
+
+/// Adds the missing lines for the local folders, and then `exceptions` unless they are there.
+/// The inner result says whether anything was added, or why the file was left alone.
 pub async fn ignore_local_files(
     host: &Host,
     project: &Project,
+    exceptions: &str,
     changes: &mut ChangeSet,
 ) -> Result<Result<bool>> {
     let [file] = project.boundary.read(host, [project.path(PATH)]).await?;
     Ok(file.editable().and_then(|source| {
         let source = source.unwrap_or_default();
-        let missing = missing_lines(&source);
+        let mut missing: String = unlisted(&source).map(|folder| format!("{folder}/\n")).collect();
+        missing.extend((!text::with_lf(&source).contains(exceptions)).then_some(exceptions));
         if missing.is_empty() {
             Ok(false)
         } else {
             changes.write(&file, text::append_lines(&source, &missing))
         }
     }))
-}
-
-/// Adds rules that must come after those for the local folders.
-pub async fn add_ignore_rules(
-    host: &Host,
-    project: &Project,
-    rules: &str,
-    changes: &mut ChangeSet,
-) -> Result<()> {
-    let [file] = project.boundary.read(host, [project.path(PATH)]).await?;
-    let source = file.editable()?.unwrap_or_default();
-    if !text::with_lf(&source).contains(rules) {
-        changes.write(&file, text::append_lines(&source, &(missing_lines(&source) + rules)))?;
-    }
-    Ok(())
-}
-
-fn missing_lines(source: &str) -> String {
-    unlisted(source).map(|folder| format!("{folder}/\n")).collect()
 }
 
 /// From a worktree we edit none of the main checkout's files, whose branch may not even have a

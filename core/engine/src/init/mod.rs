@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use vibecompass_format::project::{self, ProjectFile};
 
-pub(crate) use self::gitignore::{add_ignore_rules, hide_home, ignore_local_files};
+pub(crate) use self::gitignore::{SHOW_DOCS, hide_home, ignore_local_files};
 pub use self::project_file::{COMMIT_TEMPLATE, Placement, RepoSpec, SyncSpec};
 use crate::agent::workflow::{self, Guides};
 use crate::agent::{AgentFiles, AgentSync, FileStatus, Format, SyncPlan};
@@ -130,7 +130,7 @@ pub async fn initialize(host: &Host, options: &InitOptions, scope: Scope) -> Res
             if file.status == FileStatus::Create { &mut created } else { &mut skipped }
                 .push(file.path.clone());
         }
-        let gitignore = ignore_local_files(host, project, &mut changes).await?;
+        let gitignore = ignore_local_files(host, project, "", &mut changes).await?;
         let gitignore_updated =
             gitignore.map_err(|error| warnings.push(error.to_warning())) == Ok(true);
 

@@ -37,9 +37,13 @@ impl Ignores {
 
     pub fn with(mut self, folder: &FsPath, file: &[u8]) -> Self {
         let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
         for line in text::lines(text::without_bom(&text::decode(file).text)) {
             // To git, braces are plain, and a pattern that cannot be read matches nothing.
-            let _ = builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]"));
+            let _ = builder.add_line(
+                None,
+                &line.replace('{', r"\{").replace('}', r"\}").replace(r"\\{", r"\{"),
+            );
         }
         let rules = builder.build().ok().filter(|rules| !rules.is_empty());
         self.0.extend(rules.map(|rules| Rc::new((folder.clone(), rules))));

@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 use vibecompass_format::{collation, js, yaml};
 
+pub(crate) use self::ignores::Ignores;
 pub use self::roots::{SourceRoot, SourceRootOverrides};
+use crate::slug::slug;
 use crate::{Host, PACKAGE_VERSION, Project, Result};
 
 pub const PATH: &str = "state/docs-review-source-inventory.json";
@@ -179,7 +181,12 @@ pub fn tally<'a>(names: impl Iterator<Item = &'a str>) -> IndexMap<String, usize
 }
 
 fn add(items: &mut IndexMap<String, Item>, repo_id: &str, path: &str, sign: Sign) {
-    let id = format!("{repo_id}:{}:{}", sign.kind, id_slug(&sign.name));
+    let name = if packages::KINDS.contains(&sign.kind) {
+        &slug(&sign.name, usize::MAX)
+    } else {
+        &sign.name
+    };
+    let id = format!("{repo_id}:{}:{}", sign.kind, id_slug(name));
     let item = items.entry(id).or_insert_with_key(|id| Item {
         id: id.clone(),
         repo_id: repo_id.to_owned(),
@@ -196,7 +203,7 @@ fn add(items: &mut IndexMap<String, Item>, repo_id: &str, path: &str, sign: Sign
     item.evidence.push(Evidence { path: format!("{repo_id}:{path}"), reason: sign.reason, tags });
 }
 
-/// Plans store these ids, so unlike [`crate::slug`] this transliterates nothing.
+/// As the reference makes ids, which stored plans refer to: it transliterates nothing.
 fn id_slug(name: &str) -> String {
     let name = name.to_lowercase();
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

@@ -10,17 +10,8 @@ pub const KINDS: [&str; 3] = [PACKAGE, MODULE, ENTRY_POINT];
 const PACKAGE: &str = "package";
 const MODULE: &str = "module";
 const ENTRY_POINT: &str = "entry_point";
-const SIDE_FOLDERS: [&str; 9] = [
-    "test",
-    "tests",
-    "testdata",
-    "fixtures",
-    "__fixtures__",
-    "examples",
-    "benches",
-    "docs",
-    "fuzz",
-];
+const SIDE_FOLDERS: &str =
+    "test tests testdata fixtures __fixtures__ example examples _examples benches fuzz";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Language {
@@ -56,14 +47,6 @@ impl Language {
 type Source<'a> = (&'a str, Vec<&'a str>);
 
 pub fn find<'a>(repo_id: &str, files: &'a [String]) -> Vec<(&'a str, Sign)> {
-    // What follows `src/main` is a JVM package's name, in which any word may stand.
-    let is_aside = |path: &str| {
-        path.split("src/main/")
-            .next()
-            .unwrap_or(path)
-            .split('/')
-            .any(|name| SIDE_FOLDERS.contains(&name))
-    };
     let files = files.iter().filter(|path| !is_aside(path)).map(|path| (&**path, split(path)));
     let name_of = |folder: &str| if folder.is_empty() { repo_id } else { folder }.to_owned();
 
@@ -91,7 +74,7 @@ pub fn find<'a>(repo_id: &str, files: &'a [String]) -> Vec<(&'a str, Sign)> {
         };
         for (path, inner) in sources {
             let entry = entry_point(*language, inner).map(|name| within(&name));
-            let module = layout.module(inner).map(within);
+            let module = layout.module(inner).map(|name| within(&name));
             signs.extend(
                 entry.map(|name| (*path, Sign::new(ENTRY_POINT, name, "starts a program"))),
             );
@@ -101,6 +84,20 @@ pub fn find<'a>(repo_id: &str, files: &'a [String]) -> Vec<(&'a str, Sign)> {
         }
     }
     signs
+}
+
+/// Whether a file is a test's, an example's or the manual's.
+fn is_aside(path: &str) -> bool {
+    // Below a JVM source set stands a package's name, in which any word may occur.
+    let mut folders = split(path).0.split('/').take_while(|name| !is_main_set(name));
+    path.starts_with("docs/")
+        || folders
+            .any(|name| name.ends_with("Test") || SIDE_FOLDERS.split(' ').any(|side| side == name))
+}
+
+/// `main`, or Kotlin's `commonMain` and the like.
+fn is_main_set(name: &str) -> bool {
+    name == "main" || name.ends_with("Main")
 }
 
 fn split(path: &str) -> (&str, &str) {
@@ -165,25 +162,32 @@ impl<'a> Layout<'a> {
     }
 
     /// The name of the module that holds a file.
-    fn module(&self, inner: &'a [&'a str]) -> Option<&'a [&'a str]> {
-        let folders = inner.split_last()?.1;
-        match (self, folders) {
-            (Self::Rust, ["src", name, ..]) if *name != "bin" => folders.get(1..2),
-            (Self::Rust, _) | (Self::Go, ["cmd", ..]) => None,
-            (Self::Go, ["internal" | "pkg", _, ..]) => folders.get(..2),
-            (Self::Go, _) => folders.get(..1),
+    fn module(&self, inner: &'a [&'a str]) -> Option<Vec<&'a str>> {
+        let (file, folders) = inner.split_last()?;
+        let name = match (self, folders) {
+            (Self::Rust, ["src"]) if !matches!(*file, "lib.rs" | "main.rs" | "tests.rs") => {
+                return Some(vec![file.strip_suffix(".rs")?]);
+            }
+            (Self::Rust, ["src", name, ..]) if *name != "bin" => &folders[1..2],
+            (Self::Rust, _) | (Self::Go, ["cmd", ..]) => return None,
+            (Self::Go, ["internal" | "pkg", _, ..]) => &folders[..2],
+            (Self::Go, _) => folders.get(..1)?,
             (Self::Python(packages), _) => {
                 let top =
                     (1..=folders.len()).find(|depth| packages.contains(&folders[..*depth]))?;
-                Some(&folders[top - 1..folders.len().min(top + 1)])
+                &folders[top - 1..folders.len().min(top + 1)]
             }
-            (Self::Jvm(shared), _) => jvm_package(folders)?.get(*shared..=*shared),
-        }
+            (Self::Jvm(shared), _) => jvm_package(folders)?.get(*shared..=*shared)?,
+        };
+        Some(name.to_vec())
     }
 }
 
 fn jvm_package<'a>(folders: &'a [&'a str]) -> Option<&'a [&'a str]> {
-    folders.strip_prefix(&["src", "main"])?.get(1..)
+    match folders {
+        ["src", set, _language, package @ ..] if is_main_set(set) => Some(package),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -201,9 +205,9 @@ mod tests {
     fn each_language_gives_its_packages_modules_and_entry_points() {
         assert_eq!(
             found(
-                "Cargo.toml a/Cargo.toml a/src/main.rs a/src/bin/b.rs a/src/net/x.rs a/tests/c/Cargo.toml"
+                "Cargo.toml a/Cargo.toml a/src/main.rs a/src/bin/b.rs a/src/net/x.rs a/src/docs.rs a/tests/c/Cargo.toml"
             ),
-            "package:app package:a entry_point:a entry_point:a/b module:a/net"
+            "package:app package:a entry_point:a entry_point:a/b module:a/net module:a/docs"
         );
         assert_eq!(
             found(
@@ -218,7 +222,7 @@ mod tests {
         assert_eq!(
             found(
                 "s/pom.xml s/src/main/java/com/examples/ShopApplication.java \
-                s/src/main/kotlin/com/examples/cart/a/B.kt s/src/test/java/org/Main.java"
+                s/src/jvmMain/kotlin/com/examples/cart/a/B.kt s/src/jvmTest/java/org/Main.java"
             ),
             "package:s entry_point:s/ShopApplication module:s/cart"
         );

@@ -89,7 +89,7 @@ pub async fn find(
             code: UNAVAILABLE,
             repo_id: repo.id.clone(),
             message: format!(
-                "repo {id} was not scanned, since {scan_path} {cause}; pass --source-root {id}=<folder>",
+                "repo {id} was not scanned, since {scan_path} {cause}; name its folder with --source-root {id}=<folder>",
                 id = repo.id
             ),
             ..Warning::default()

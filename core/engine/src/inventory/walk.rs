@@ -17,6 +17,8 @@ const FOLDERS_A_REQUEST: usize = 200;
 const FILES_A_REPORT: usize = 2_000;
 const SKIPPED_FOLDERS: &str = ".git .hg .svn .next .nuxt .turbo .vercel node_modules dist build \
     coverage .cache tmp temp __pycache__ .tox .gradle";
+/// Under `src`, these name code and not its output.
+const SOURCE_NAMES: [&str; 2] = ["build", "coverage"];
 const SKIPPED_FILES: [&str; 4] = [".git", ".DS_Store", "Thumbs.db", "desktop.ini"];
 const BINARY_ENDINGS: &str =
     "png jpg jpeg gif webp ico pdf zip gz tgz woff woff2 ttf otf mp3 mp4 mov";
@@ -108,10 +110,12 @@ impl Walk<'_> {
     fn visit(&mut self, folder: &FsPath, ignores: &Ignores, mut listing: Listing) {
         // The first name found for an item is kept, so the order must be the same on every system.
         listing.files.sort_by(|(a, _), (b, _)| collation::compare(a, b));
+        let is_in_src = folder.relative_to(&self.top).split('/').any(|name| name == "src");
         for name in collation::sorted_set(std::mem::take(&mut listing.folders)) {
             let is_tools = |(tools, mark): &(&str, &str)| name == *tools && listing.has_file(mark);
             let path = folder.join(&name);
-            let is_skipped = is_skipped_folder(&name)
+            let is_code = is_in_src && SOURCE_NAMES.contains(&name.as_str());
+            let is_skipped = (is_skipped_folder(&name) && !is_code)
                 || TOOL_FOLDERS.iter().any(is_tools)
                 || self.not_source.contains(&path)
                 || ignores.has(&path, true);

@@ -168,11 +168,18 @@ impl<'p> Workspace<'p> {
         let (project, changes) = (self.project, &mut self.changes);
         self.lanes.save(changes)?;
         self.warnings.extend(skipped_warning(&self.memory));
+        let is_hidden =
+            self.memory.of_kind(Kind::Architecture).any(|doc| doc.path.contains("/state/"));
         self.warnings.extend(
-            init::ignore_local_files(host, project, changes)
-                .await?
-                .err()
-                .map(|error| error.to_warning()),
+            init::ignore_local_files(
+                host,
+                project,
+                if is_hidden { init::SHOW_DOCS } else { "" },
+                changes,
+            )
+            .await?
+            .err()
+            .map(|error| error.to_warning()),
         );
         changes.put_over(&self.block_file, Some(block.to_file()));
         let [in_claude, generated] = [self.agent_files.file(Format::ClaudeMd), &self.block_file]

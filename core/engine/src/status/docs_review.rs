@@ -42,8 +42,12 @@ struct OutputDrift {
 
 impl DocsReview {
     pub async fn load(host: &Host, project: &Project) -> Result<Self> {
-        let [file] =
-            project.boundary.read(host, [project.shared_path(docs_review::MARKER)]).await?;
+        let [mut file] = project.boundary.read(host, [project.path(docs_review::MARKER)]).await?;
+        // A worktree starts with the main checkout's docs, and so with its review.
+        if file.is_missing() && project.is_away() {
+            [file] =
+                project.boundary.read(host, [project.shared_path(docs_review::MARKER)]).await?;
+        }
         let unrecorded = |status: &str, error_message| Self {
             status: status.to_owned(),
             marker_path: file.path.clone(),

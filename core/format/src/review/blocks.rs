@@ -3,18 +3,10 @@
 //! Their framing is not CommonMark's: a block ends at exactly its own number of backticks, and
 //! may stand inside another fence. So the Markdown library cannot find them.
 
-use super::closer::{self, Ending};
+use super::closer::{Ending, Fence, Stretch};
+use super::opener::{self, BlockKind, Opener};
 use super::problem::{ProblemCode, Problems};
 use crate::{js, text};
-
-const PROJECT_MAP: &str = "vibecompass-project-map";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum BlockKind {
-    Doc,
-    Plan,
-    Decision,
-}
 
 pub struct Block<'a> {
     pub kind: BlockKind,
@@ -26,94 +18,61 @@ pub struct Block<'a> {
     pub body_line: u32,
 }
 
-pub struct Opener<'a> {
-    pub kind: BlockKind,
-    pub width: usize,
-    value: &'a str,
-}
-
-impl BlockKind {
-    const ALL: [Self; 3] = [Self::Doc, Self::Plan, Self::Decision];
-
-    /// Its name, its attribute and a value for that.
-    fn spelling(self) -> [&'static str; 3] {
-        match self {
-            Self::Doc => ["architecture-doc", "path=", "architecture/domain/feature/component.md"],
-            Self::Plan => ["coverage-plan", "version=", "1"],
-            Self::Decision => ["decision-recommendation", "target=", "decisions/name.md"],
-        }
-    }
-
-    fn example(self) -> String {
-        let [name, attribute, value] = self.spelling();
-        format!("```vibecompass-{name} {attribute}{value}")
-    }
-}
-
-impl<'a> Opener<'a> {
-    pub fn parse(line: &'a str) -> Option<Self> {
-        let info = line.trim_start_matches('`');
-        let width = line.len() - info.len();
-        let (name, attribute) = info.strip_prefix("vibecompass-")?.split_once([' ', '\t'])?;
-        let kind = BlockKind::ALL.into_iter().find(|kind| kind.spelling()[0] == name)?;
-        let value = js::trim(attribute).strip_prefix(kind.spelling()[1])?;
-        let is_bare = !value.is_empty()
-            && !value.starts_with(['"', '\''])
-            && !value.contains(|c| c == '`' || js::is_space(c));
-        (width >= 3 && is_bare && (kind != BlockKind::Plan || value == "1")).then_some(Self {
-            kind,
-            width,
-            value,
-        })
-    }
-}
-
 pub fn find<'a>(source: &'a str, problems: &mut Problems) -> Vec<Block<'a>> {
     let lines: Vec<&str> = text::lines(source).collect();
     let number = |index: usize| index as u32 + 1;
     let mut blocks = Vec::new();
+    let mut open_in_prose = None;
     let mut next = 0;
     while let Some(line) = lines.get(next) {
-        let at = next;
-        next += 1;
+        let (at, below) = (next, next + 1);
         let Some(opener) = Opener::parse(line) else {
             check_prose(line, number(at), problems);
+            open_in_prose = match (open_in_prose, Fence::parse(line)) {
+                (Some(open), Some(fence)) if fence.closes(open) => None,
+                (open, fence) => open.or(fence),
+            };
+            next = below;
             continue;
         };
         let value = opener.value.replace('\\', "/");
-        let problem = match closer::find(&opener, &lines[next..]) {
+        let stretch = Stretch::below(&opener, &lines[below..], open_in_prose);
+        next = below + stretch.length;
+        let problem = match stretch.ending() {
             Ending::At(length) => {
-                let end = next + length;
-                let first = (next..end).find(|at| js::non_blank(lines[*at]).is_some());
-                let first = first.unwrap_or(end);
+                let end = below + length;
+                let first =
+                    (below..end).find(|at| js::non_blank(lines[*at]).is_some()).unwrap_or(end);
                 let [from, to] = [first, end].map(|at| text::offset_in(source, lines[at]));
+                let (opener_line, body_line) = (number(at), number(first));
                 blocks.push(Block {
                     kind: opener.kind,
                     value,
-                    opener_line: number(at),
+                    opener_line,
                     body: &source[from..to],
-                    body_line: number(first),
+                    body_line,
                 });
                 next = end + 1;
                 continue;
             }
-            Ending::Unclear { fence, length } => {
+            Ending::Unclear(fence) => {
                 let message = format!(
-                    "this fence may end the block of line {} or open code inside it; give the \
-                    block's own fences more backticks than any inside",
+                    "this fence may end the block of line {}, or belong to code in it; give the \
+                    block's own fences more backticks than any other",
                     number(at)
                 );
-                next += length;
-                problems.error(ProblemCode::AmbiguousFence, number(at + 1 + fence), &message)
+                problems.error(ProblemCode::AmbiguousFence, number(below + fence), &message)
             }
-            Ending::Never { length } => {
-                next += length;
-                let cause = match lines.get(next) {
-                    Some(_) => format!("before the next one opens at line {}", number(next)),
-                    None => "before the output ends, so it may be cut off".to_owned(),
+            Ending::Never(open_code) => {
+                let cause = match (open_code, lines.get(next)) {
+                    (Some(code), _) => {
+                        format!("since the code at line {} is not", number(below + code))
+                    }
+                    (_, Some(_)) => format!("before the next one opens at line {}", number(next)),
+                    _ => "before the output ends, so it may be cut off".to_owned(),
                 };
                 let message = format!(
-                    "no line of exactly {} backticks closes this block {cause}",
+                    "this block is not closed {cause}; it needs a line of {} backticks",
                     opener.width
                 );
                 problems.error(ProblemCode::UnclosedBlock, number(at), &message)
@@ -135,10 +94,10 @@ fn check_prose(line: &str, number: u32, problems: &mut Problems) {
         let message = "the model's reply was cut off here; run the review again, or finish the \
             text and delete this line";
         problems.error(ProblemCode::CutOff, number, message);
-    } else if fence_info(line).is_some_and(|info| info.starts_with(PROJECT_MAP)) {
+    } else if opener::is_project_map(line) {
         let message = "this project map is ignored, since it is outside the overview's block";
         problems.warn(ProblemCode::MisplacedProjectMap, number, message);
-    } else if let Some(kind) = meant_to_open(line) {
+    } else if let Some(kind) = opener::attempted(line) {
         let cause =
             if Opener::parse(js::trim_start(line)).is_some() { "indented" } else { "malformed" };
         let message = format!(
@@ -147,37 +106,4 @@ fn check_prose(line: &str, number: u32, problems: &mut Problems) {
         );
         problems.error(ProblemCode::MalformedOpener, number, &message);
     }
-}
-
-/// The kind of block that a line tries to open, however badly.
-pub fn meant_to_open(line: &str) -> Option<BlockKind> {
-    let has_no_fence = || {
-        let words = js::trim_start(line).trim_start_matches('`');
-        let is_alone = words.split_whitespace().nth(2).is_none() && !words.contains('`');
-        (words.starts_with("vibecompass-") && words.contains('=') && is_alone).then_some(words)
-    };
-    let info = fence_info(line).or_else(has_no_fence).filter(|info| !info.contains(PROJECT_MAP))?;
-    let letters: String =
-        info.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    let signs = [
-        (BlockKind::Doc, ["architecturedoc", "patharchitecture"]),
-        (BlockKind::Plan, ["coverageplan", "planversion"]),
-        (BlockKind::Decision, ["decisionrecommendation", "targetdecision"]),
-    ];
-    let by_sign = signs.iter().find(|(_, signs)| signs.iter().any(|sign| letters.contains(sign)));
-    by_sign.map(|(kind, _)| *kind).or_else(|| {
-        let kind = match () {
-            () if letters.contains("decision") => BlockKind::Decision,
-            () if letters.contains("version") => BlockKind::Plan,
-            () => BlockKind::Doc,
-        };
-        letters.starts_with("vibe").then_some(kind)
-    })
-}
-
-/// What follows a fence anywhere in the line, unless that is a code span.
-fn fence_info(line: &str) -> Option<&str> {
-    let start = line.find("```").or_else(|| line.find("~~~"))?;
-    let info = js::trim(line[start..].trim_start_matches(['`', '~']));
-    (!info.contains('`') && !line[..start].contains('`')).then_some(info)
 }

@@ -1,115 +1,182 @@
-//! Finds where a block ends, when code inside it may be fenced just as the block is.
+//! Finds where a block ends, when code inside it or after it may be fenced just as the block is.
 //!
-//! Ending early would cut a doc short without a word, so what is in doubt is refused.
+//! A wrong guess would cut a doc short without a word, so what is in doubt is refused.
 
-use super::blocks::{self, BlockKind, Opener};
+use super::opener::{self, BlockKind, Opener};
 use crate::architecture::INVOLVED_FILES;
 use crate::{js, markdown, text};
 
-/// Positions and lengths count lines from the one under the opener.
+/// Positions count lines from the one under the opener.
 pub enum Ending {
     At(usize),
-    Unclear { fence: usize, length: usize },
-    Never { length: usize },
+    /// This fence may end the block, or open code.
+    Unclear(usize),
+    /// With any code inside that is still open.
+    Never(Option<usize>),
 }
 
 #[derive(Clone, Copy)]
-struct Fence {
-    mark: char,
+pub struct Fence {
     width: usize,
     has_info: bool,
 }
 
 impl Fence {
-    fn parse(line: &str) -> Option<Self> {
+    pub fn parse(line: &str) -> Option<Self> {
         let line = js::trim_start(line);
-        let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let info = line.trim_start_matches(mark);
-        let width = line.len() - info.len();
-        (width >= 3 && !info.contains('`')).then(|| Self {
-            mark,
-            width,
-            has_info: js::non_blank(info).is_some(),
+        let width = line.bytes().take_while(|byte| *byte == b'`').count();
+        let info = &line[width..];
+        (width >= 3 && !info.contains('`'))
+            .then(|| Self { width, has_info: js::non_blank(info).is_some() })
+    }
+
+    pub fn closes(self, open: Self) -> bool {
+        self.width >= open.width && !self.has_info
+    }
+}
+
+/// The lines from an opener to the next block.
+pub struct Stretch<'a> {
+    kind: BlockKind,
+    /// To the end of the output.
+    lines: &'a [&'a str],
+    pub length: usize,
+    /// The fences that could close the block.
+    bare: Vec<usize>,
+    open_code: Option<(usize, Fence)>,
+    /// Whether the block stands in a fence as wide as its own, as when a whole reply is quoted.
+    is_wrapped: bool,
+}
+
+impl<'a> Stretch<'a> {
+    pub fn below(opener: &Opener, lines: &'a [&'a str], around: Option<Fence>) -> Self {
+        let is_wrapped = around.is_some_and(|fence| fence.width == opener.width);
+        let (kind, bare) = (opener.kind, Vec::new());
+        let mut stretch = Self { kind, lines, length: 0, bare, open_code: None, is_wrapped };
+        for (at, line) in lines.iter().enumerate() {
+            if stretch.is_ended_by(line, opener) {
+                break;
+            }
+            stretch.length = at + 1;
+            match (Fence::parse(line), stretch.open_code) {
+                (None, _) => {}
+                (Some(fence), Some((_, open))) => {
+                    stretch.open_code.take_if(|_| fence.closes(open));
+                }
+                (Some(fence), None) if fence.width < opener.width => {}
+                (Some(fence), None) if fence.has_info || fence.width > opener.width => {
+                    stretch.open_code = Some((at, fence));
+                }
+                (Some(_), None) => stretch.bare.extend(line.starts_with('`').then_some(at)),
+            }
+        }
+        stretch
+    }
+
+    fn is_ended_by(&self, line: &str, own: &Opener) -> bool {
+        if self.bare.len() % 2 == 1 {
+            return opener::attempted(line).is_some();
+        }
+        // A doc may quote any block but a doc that is fenced as widely as itself.
+        Opener::parse(line).is_some_and(|next| {
+            let around =
+                self.open_code.filter(|_| self.bare.is_empty()).map_or(0, |(_, code)| code.width);
+            own.kind != BlockKind::Doc
+                || !self.bare.is_empty() && self.is_wrapped
+                || (next.kind == BlockKind::Doc && next.width >= own.width.max(around))
         })
     }
 
-    fn closes(self, open: Self) -> bool {
-        self.mark == open.mark && self.width >= open.width && !self.has_info
-    }
-}
-
-pub fn find(opener: &Opener, below: &[&str]) -> Ending {
-    let (candidates, length) = candidates(opener, below);
-    let lines = &below[..length];
-    let is_blank = |at: usize| lines.get(at).is_none_or(|line| js::non_blank(line).is_none());
-    // Code does not start with a blank line.
-    let may_open = |at: usize| !is_blank(at + 1);
-    let last_part = lines.iter().position(|line| opens_last_part(opener.kind, line));
-
-    for pair in candidates.chunks(2) {
-        let fence = pair[0];
-        let is_whole = last_part.is_some_and(|part| part < fence);
-        let Some(&next) = pair.get(1) else {
-            let is_led_up_to =
-                fence > 0 && (is_blank(fence - 1) || lines[fence - 1].ends_with(':'));
-            let may_be_cut = may_open(fence) && is_led_up_to && !is_whole && length == below.len();
-            return if may_be_cut { Ending::Unclear { fence, length } } else { Ending::At(fence) };
-        };
-        let goes_on = last_part.is_some_and(|part| part > next);
-        match (may_open(fence), may_open(next)) {
-            _ if opener.kind == BlockKind::Plan => return Ending::At(fence),
-            _ if goes_on => {}
-            _ if (fence + 1..next).all(is_blank) => return Ending::At(fence),
-            (true, false) => {}
-            (false, true) => return Ending::At(fence),
-            (false, false) if is_whole => return Ending::At(fence),
-            _ => return Ending::Unclear { fence, length },
-        }
-    }
-    Ending::Never { length }
-}
-
-/// The lines that could close the block, and the number of lines before the next block.
-fn candidates(opener: &Opener, lines: &[&str]) -> (Vec<usize>, usize) {
-    let mut candidates = Vec::new();
-    let mut inner: Option<Fence> = None;
-    for (at, line) in lines.iter().enumerate() {
-        let is_plain = !matches!(js::trim_start(line).as_bytes(), [b'`' | b'~', ..]);
-        if is_plain && candidates.len() % 2 == 0 {
-            continue;
-        }
-        let starts_next = if candidates.len() % 2 == 1 {
-            blocks::meant_to_open(line).is_some()
-        } else {
-            // A doc may quote any block but a doc that is fenced as widely as itself.
-            Opener::parse(line).is_some_and(|next| {
-                let around = inner.filter(|_| candidates.is_empty()).map_or(0, |inner| inner.width);
-                opener.kind != BlockKind::Doc
-                    || (next.kind == BlockKind::Doc && next.width >= opener.width.max(around))
-            })
-        };
-        if starts_next {
-            return (candidates, at);
-        }
-        let Some(fence) = Fence::parse(line) else { continue };
-        let is_narrower = fence.mark == '`' && fence.width < opener.width;
-        match inner {
-            Some(open) => inner = inner.filter(|_| !fence.closes(open)),
-            None if is_narrower => {}
-            None if fence.mark == '~' || fence.has_info || fence.width > opener.width => {
-                inner = Some(fence);
+    pub fn ending(&self) -> Ending {
+        let last_part =
+            self.lines[..self.length].iter().position(|line| self.opens_last_part(line));
+        let is_whole_at = |fence| last_part.is_some_and(|part| part < fence);
+        let mut bare = &self.bare[..];
+        match bare {
+            [first, ..] if self.kind == BlockKind::Plan => return Ending::At(*first),
+            // The wrapper may be what was left open.
+            [only] if self.lines[..*only].iter().all(|line| Fence::parse(line).is_none()) => {}
+            [rest @ .., _wrappers] if self.is_wrapped && self.is_last() => bare = rest,
+            // Each block may have a wrapper of its own.
+            [own, wrappers] | [own, wrappers, _]
+                if self.is_wrapped && self.are_adjacent(*own, *wrappers) && is_whole_at(*own) =>
+            {
+                return Ending::At(*own);
             }
-            None => candidates.extend(line.starts_with('`').then_some(at)),
+            _ => {}
+        }
+        let (pairs, &[last]) = bare.as_chunks::<2>() else {
+            return match bare.first() {
+                Some(&first) if !self.leads_on(first) => Ending::Unclear(first),
+                _ => Ending::Never(self.open_code.map(|(at, _)| at)),
+            };
+        };
+        // One of each pair opens code: the first inside the block, or the second after its end.
+        for &[first, second] in pairs {
+            match (self.openness(first), self.openness(second)) {
+                _ if last_part.is_some_and(|part| part > second) => {}
+                (inside, after) if inside > after && (after < 2 || inside >= 4) => {}
+                (inside, after @ 3..) if after > inside => return Ending::At(first),
+                _ => return Ending::Unclear(first),
+            }
+        }
+        if self.may_open_cut_code(last, is_whole_at(last)) {
+            Ending::Unclear(last)
+        } else {
+            Ending::At(last)
         }
     }
-    (candidates, lines.len())
-}
 
-fn opens_last_part(kind: BlockKind, line: &str) -> bool {
-    match kind {
-        BlockKind::Doc => markdown::heading(line)
-            .is_some_and(|(level, title)| level == 2 && title.eq_ignore_ascii_case(INVOLVED_FILES)),
-        BlockKind::Decision => text::strip_prefix_any_case(line, "**Rationale").is_some(),
-        BlockKind::Plan => true,
+    /// How much a fence looks like the start of code, from 0 to 5.
+    fn openness(&self, fence: usize) -> u8 {
+        2 * u8::from(self.leads_on(fence))
+            + 2 * u8::from(self.is_announced(fence))
+            + u8::from(self.is_set_off(fence))
+    }
+
+    /// Any one sign of that is common after a real end.
+    fn may_open_cut_code(&self, fence: usize, is_whole: bool) -> bool {
+        let last_line =
+            self.lines.iter().rev().find_map(|line| js::non_blank(line)).unwrap_or_default();
+        let trails_off = !last_line.ends_with(|c: char| ".!?`".contains(c) || !c.is_ascii());
+        let signs = match self.is_last() {
+            true => [!is_whole, self.is_announced(fence) || self.is_set_off(fence), trails_off],
+            false => [!is_whole, self.is_announced(fence), false],
+        };
+        self.leads_on(fence) && signs.iter().filter(|sign| **sign).count() >= 2
+    }
+
+    fn is_last(&self) -> bool {
+        self.length == self.lines.len()
+    }
+
+    fn is_blank(&self, at: usize) -> bool {
+        self.lines.get(at).is_none_or(|line| js::non_blank(line).is_none())
+    }
+
+    fn leads_on(&self, fence: usize) -> bool {
+        !self.is_blank(fence + 1) && self.bare.binary_search(&(fence + 1)).is_err()
+    }
+
+    fn is_set_off(&self, fence: usize) -> bool {
+        fence > 0 && self.is_blank(fence - 1)
+    }
+
+    fn is_announced(&self, fence: usize) -> bool {
+        let above = self.lines[..fence].iter().rev().find_map(|line| js::non_blank(line));
+        above.is_some_and(|line| line.ends_with(':'))
+    }
+
+    fn are_adjacent(&self, upper: usize, lower: usize) -> bool {
+        (upper + 1..lower).all(|at| self.is_blank(at))
+    }
+
+    fn opens_last_part(&self, line: &str) -> bool {
+        match self.kind {
+            BlockKind::Doc => markdown::heading(line).is_some_and(|(level, title)| {
+                level == 2 && title.eq_ignore_ascii_case(INVOLVED_FILES)
+            }),
+            _ => text::strip_prefix_any_case(line, "**Rationale").is_some(),
+        }
     }
 }

@@ -67,6 +67,7 @@ fn path_fault(path: &str) -> Option<&'static str> {
         () if !path.split('/').all(document::is_portable_name) => {
             "a name in the path is empty, hidden, too long, or not allowed on every system"
         }
+        () if path.contains(".md/") => "a folder's name may not end in .md",
         () if Kind::of(path).is_none() => "a README is a guide, and is not read as a doc",
         () => return None,
     })

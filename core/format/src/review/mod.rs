@@ -5,6 +5,7 @@
 mod blocks;
 mod closer;
 mod doc;
+mod opener;
 pub mod plan;
 mod problem;
 mod recommendation;
@@ -15,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use self::blocks::BlockKind;
 pub use self::doc::ProposedDoc;
+use self::opener::BlockKind;
 use self::plan::CoveragePlan;
 use self::problem::Problems;
 pub use self::problem::{Problem, ProblemCode};

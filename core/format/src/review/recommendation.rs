@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::blocks::Block;
 use super::problem::{ProblemCode, Problems};
+use crate::markdown::Markdown;
 use crate::{decision, js, text};
 
 const LABELS: [&str; 4] = ["Title", "Decision", "Rationale", "Context"];
@@ -45,17 +46,22 @@ impl Recommendation {
 }
 
 /// The text under each of [`LABELS`]. Of a repeated label, the last counts.
+/// Lines are trimmed, except those of code.
 fn fields(body: &str) -> [Option<String>; 4] {
     let mut values: [Vec<&str>; 4] = Default::default();
-    let mut current = None;
-    for line in text::lines(body) {
-        let rest = match split_label(line) {
+    let mut current: Option<usize> = None;
+    for line in &Markdown::parse_forgiving(body).lines {
+        if let Some(label) = current.filter(|_| line.is_fenced) {
+            values[label].push(line.text);
+            continue;
+        }
+        let rest = match split_label(line.text) {
             Some((label, rest)) => {
                 values[label].clear();
                 current = Some(label);
                 rest
             }
-            None => line,
+            None => line.text,
         };
         if let Some(label) = current {
             values[label].extend(js::non_blank(rest));

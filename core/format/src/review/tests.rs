@@ -34,12 +34,12 @@ fn a_doc_is_whole_whatever_is_fenced_in_it_or_around_it() {
         "```\nplain\n```",
         "So:\n\n```\n\nplain\n```\n\n```sh\nb\n```\n```\nc\n```",
         "- a\n  ```ts\n  b\n  ```",
-        "~~~\n```\n~~~",
+        "~~~md\n```\na\n```\n~~~",
         "`````md\n```\n````\n`````",
         DECISION,
     ];
     let afters =
-        ["", "Done.\n", "\nRun:\n```\nx\n```\n", "Run:\n```sh\nx\n```\n", "```\n", "\nBye\n```"];
+        ["", "Done.\n", "\nRun:\n```\nx\n```\n", "Run:\n```sh\nx\n```\n", "Run:\n```\nx\n```"];
     for (inside, after) in insides.iter().flat_map(|inside| afters.map(|after| (inside, after))) {
         for (extra, line_end) in [("", "\n"), ("`", "\n"), ("", "\r\n"), ("", "\r")] {
             let content = doc(inside).replace('\n', line_end);
@@ -49,6 +49,26 @@ fn a_doc_is_whole_whatever_is_fenced_in_it_or_around_it() {
             assert_eq!(listed(&verdict.errors) + &listed(&verdict.warnings), "", "{output}");
             assert_eq!((&verdict.docs[0].content, verdict.decisions.len()), (&content, 0));
         }
+    }
+}
+
+#[test]
+fn a_reply_may_be_quoted_whole_and_code_may_end_a_doc() {
+    let content = doc("a") + "Output:\n```\n\nok\n```\n\nMore.\n```\nlast\n```\n";
+    let block = format!("{OPEN}{content}```\n");
+    for output in [block.clone(), format!("```md\n{DECISION}{block}Bye.\n```")] {
+        let verdict = validate(&output, &Context::default());
+        assert_eq!((listed(&verdict.errors), &verdict.docs[0].content), (String::new(), &content));
+        assert_eq!(verdict.decisions.len(), usize::from(output.contains(DECISION)));
+    }
+}
+
+#[test]
+fn a_wrapper_may_hold_one_block_or_stay_open() {
+    for lead in ["```\n", "```md\n"] {
+        let output = format!("{lead}{OPEN}{}```\n```\n{lead}{DECISION}", doc("a"));
+        let verdict = validate(&output, &Context::default());
+        assert_eq!((verdict.ok, &verdict.docs[0].content), (true, &doc("a")), "{output}");
     }
 }
 
@@ -64,7 +84,14 @@ fn a_doc_that_is_cut_anywhere_is_refused() {
 
 #[test]
 fn an_unclear_end_names_its_line() {
-    assert_eq!(errors(&format!("{OPEN}{}```\nRun:\n```\nx\n```", doc("a"))), "ambiguous_fence@17");
+    assert_eq!(errors(&format!("{OPEN}{}```\nRun\n```\nx\n```", doc("a"))), "ambiguous_fence@17");
+    let nested = doc("```md\n```js\na\n```\n```\n");
+    assert_eq!(errors(&format!("{OPEN}{nested}```\nDone.")), "ambiguous_fence@17");
+    assert_eq!(
+        errors(&format!("{OPEN}{}Layout:\n\n```\nsrc/\n  ma", doc("a"))),
+        "ambiguous_fence@19"
+    );
+    assert_eq!(errors(&format!("```md\n{OPEN}{}{DECISION}```", doc("a"))), "unclosed_block@2");
     let unclosed = format!("{OPEN}{}", doc("a"));
     assert_eq!(errors(&format!("{unclosed}{unclosed}```")), "unclosed_block@1");
     assert_eq!(errors(&format!("{unclosed}{DECISION}")), "unclosed_block@1");
@@ -86,6 +113,10 @@ fn a_bad_opener_is_an_error_beside_good_blocks() {
         "```vibecompas-architechture-doc file=a.md",
         "```md path=architecture/a/b.md",
         "```VibeCompass_Decision",
+        "```vibecompass-architecture-doc path=`architecture/a/b.md`",
+        "Now `b.md`: ```vibecompass-architecture-doc path=architecture/a/b.md",
+        r"\`\`\`vibecompass-architecture-doc path=architecture/a/b.md",
+        "```vibecompass-coverage-plan version=1 {}```",
         "```vibecompass-coverage-plan version=2",
     ] {
         assert_eq!(
@@ -97,6 +128,13 @@ fn a_bad_opener_is_an_error_beside_good_blocks() {
     let prose =
         "I used `vibecompass-architecture-doc path=x` and ```` ```vibecompass-x ```` blocks.";
     assert_eq!(errors(&format!("{prose}\n{DECISION}")), "");
+    for prose in [
+        "I used ```vibecompass-architecture-doc fences.",
+        "~~~ Coverage plan ~~~",
+        "```vibecompass\n```",
+    ] {
+        assert_eq!(errors(&format!("{prose}\n{DECISION}")), "", "{prose}");
+    }
     assert_eq!(errors(prose), "no_blocks@1");
 }
 
@@ -115,6 +153,7 @@ fn every_error_is_reported_at_its_line() {
         "architecture/a/README.md",
         "architecture/a/nul.md",
         "architecture/c:/b.md",
+        "architecture/a.md/b.md",
     ] {
         assert_eq!(errors(&at(path, &doc("a"))), "invalid_doc_path@1", "{path}");
     }
@@ -138,6 +177,13 @@ fn a_plans_errors_point_at_the_member() {
     assert_eq!(errors(&(plan("[]") + &plan("{}"))), "invalid_plan@2 duplicate_plan@4");
     assert_eq!(errors(&plan(r#"{"completeness_inventory": 1}"#)), "invalid_plan@2 invalid_plan@2");
     assert_eq!(errors(&plan(&"[".repeat(100_000))), "invalid_plan@2");
+    assert_eq!(
+        errors(&plan(
+            r#"{"areas": [{"id": "a", "status": "missing",
+        "coverage": "full"}]}"#
+        )),
+        "invalid_area@3"
+    );
     let json = r#"{"areas": [
         {"id": "a", "status": "accepted", "coverage": "partial", "linked_inventory_ids": ["x"]},
         {"id": "a", "status": "done", "coverage": "partial", "proposed_path": "../a.md"},
@@ -153,9 +199,13 @@ fn a_plans_errors_point_at_the_member() {
 
 #[test]
 fn decision_fields_run_to_the_next_label() {
-    let output = DECISION.replace("**Decision:** D", "**decision**: a\n\n  b\n**Context:** c");
+    let output = DECISION
+        .replace("**Decision:** D", "**decision**: a\n\n  b\n**Context:** c\n~~~\n  d\n~~~");
     let [decision] = &validate(&output, &Context::default()).decisions[..] else { panic!() };
-    assert_eq!((&*decision.decision, decision.context.as_deref()), ("a\nb", Some("c")));
+    assert_eq!(
+        (&*decision.decision, decision.context.as_deref()),
+        ("a\nb", Some("c\n~~~\n  d\n~~~"))
+    );
 }
 
 #[test]

@@ -132,26 +132,33 @@ impl List<'_> {
     fn read<T>(&self, problems: &mut Problems, read: fn(&mut Member) -> T) -> Vec<T> {
         let mut ids = HashSet::new();
         let mut all = Vec::new();
-        let members = self.members.as_array().into_iter().flatten().zip(self.lines());
-        for (index, (value, line)) in members.enumerate() {
+        let members = self.members.as_array().into_iter().flatten().zip(self.sources());
+        for (index, (value, (line, source))) in members.enumerate() {
             let id = string(&value["id"]).unwrap_or_default();
             let fault = match () {
                 () if !value.is_object() => Some("it must be an object".to_owned()),
                 () if id.is_empty() => Some("it has no id".to_owned()),
                 () => (!ids.insert(id.clone())).then(|| "its id is used twice".to_owned()),
             };
-            let mut member = Member { value, id, line, faults: Vec::from_iter(fault) };
+            let mut member = Member {
+                value,
+                id,
+                line,
+                faults: Vec::from_iter(fault.map(|fault| ("id", fault))),
+            };
             all.extend(value.is_object().then(|| read(&mut member)));
             let name = if member.id.is_empty() { index.to_string() } else { quoted(&member.id) };
-            for fault in member.faults {
+            for (key, fault) in member.faults {
+                let above = source.find(&format!("\"{key}\"")).map_or("", |at| &source[..=at]);
+                let line = line + text::lines(above).skip(1).count() as u32;
                 problems.error(self.code, line, &format!("{}[{name}]: {fault}", self.key));
             }
         }
         all
     }
 
-    /// The line on which each member starts.
-    fn lines(&self) -> Vec<u32> {
+    /// Each member as it is written, with its first line.
+    fn sources(&self) -> Vec<(u32, &str)> {
         let body = js::trim_end(self.block.body);
         let root: HashMap<String, &RawValue> = serde_json::from_str(body).unwrap_or_default();
         let members: Option<Vec<&RawValue>> =
@@ -161,7 +168,7 @@ impl List<'_> {
             let offset = text::offset_in(body, member.get());
             self.block.body_line + starts.partition_point(|start| *start <= offset) as u32 - 1
         };
-        members.into_iter().flatten().map(line).collect()
+        members.into_iter().flatten().map(|member| (line(member), member.get())).collect()
     }
 }
 
@@ -169,7 +176,8 @@ struct Member<'a> {
     value: &'a Value,
     id: String,
     line: u32,
-    faults: Vec<String>,
+    /// Each with the key to blame.
+    faults: Vec<(&'static str, String)>,
 }
 
 impl Member<'_> {
@@ -183,24 +191,26 @@ impl Member<'_> {
         (!texts.is_empty()).then_some(texts)
     }
 
-    fn choice(&mut self, key: &str, choices: &[&str]) -> Option<String> {
+    fn choice(&mut self, key: &'static str, choices: &[&str]) -> Option<String> {
         self.text(key).map(|_| self.required_choice(key, choices))
     }
 
-    fn required_choice(&mut self, key: &str, choices: &[&str]) -> String {
+    fn required_choice(&mut self, key: &'static str, choices: &[&str]) -> String {
         let given = self.text(key).unwrap_or_default();
         if !choices.contains(&given.as_str()) {
             let found = if given.is_empty() { "missing".to_owned() } else { quoted(&given) };
-            self.faults.push(format!("{key} is {found}; use one of {}", choices.join(", ")));
+            self.faults.push((key, format!("{key} is {found}; use one of {}", choices.join(", "))));
         }
         given
     }
 
-    fn path(&mut self, key: &str, given: &str) -> String {
+    fn path(&mut self, key: &'static str, given: &str) -> String {
         let path = given.replace('\\', "/");
         if !is_under_architecture(&path) {
-            self.faults
-                .push(format!("{key} has {}, not a .md file in architecture/", quoted(given)));
+            self.faults.push((
+                key,
+                format!("{key} has {}, not a .md file in architecture/", quoted(given)),
+            ));
         }
         path
     }
