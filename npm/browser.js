@@ -25,9 +25,11 @@ export async function init() {
 /** @type {import('./lib/text-api.js').Run} */
 function run(operation, input) {
   compiled ??= new WebAssembly.Module(unpack());
-  const json = JSON.stringify(input, (_, value) =>
-    typeof value === 'string' ? value.toWellFormed() : value,
-  );
+  let json = JSON.stringify(input);
+  // Rust's strings cannot hold half a surrogate pair. Looking for one first saves a millisecond.
+  if (json.includes('\\ud')) {
+    json = JSON.stringify(input, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
+  }
   try {
     if (!engine) {
       engine = newGlue();

@@ -73,6 +73,8 @@ export async function timeInChromium() {
     'examples/validator/index.html',
   );
   await page.getByText('Paste a proposal').waitFor();
+  // For its first seconds, Chromium keeps both cores busy starting up.
+  await page.waitForTimeout(3000);
   const samples = await page.evaluate(async (text) => {
     const { validateDocsReviewOutput } = await import('/npm/browser.js');
     return Array.from({ length: 31 }, () => {

@@ -16,8 +16,9 @@ pub fn trim(text: &str) -> &str {
 
 /// Most text has nothing to trim, and one byte shows that without decoding.
 pub fn trim_start(text: &str) -> &str {
-    match text.as_bytes().first() {
-        None | Some(b'!'..=b'~') => text,
+    match text.as_bytes() {
+        [] | [b'!'..=b'~', ..] => text,
+        [b' ', b'!'..=b'~', ..] => &text[1..],
         _ => text.trim_start_matches(is_space),
     }
 }

@@ -35,7 +35,9 @@ pub fn problems(body: &Markdown) -> Vec<Diagnostic> {
 /// What follows each `- Label:`, on its line or the next.
 fn values<'a>(lines: &[Line<'a>], label: &str) -> impl Iterator<Item = &'a str> {
     lines.iter().enumerate().filter_map(move |(at, line)| {
-        let item = js::trim_start(js::trim_start(line.text).strip_prefix(['-', '*'])?);
+        let bullet = js::trim_start(line.text);
+        let [b'-' | b'*', ..] = bullet.as_bytes() else { return None };
+        let item = js::trim_start(&bullet[1..]);
         let rest = text::strip_prefix_any_case(item, label)?;
         match js::non_blank(rest) {
             Some(value) => rest.starts_with(js::is_space).then_some(value),

@@ -15,6 +15,8 @@ pub struct Markdown<'a> {
     /// The lines that are not blank.
     pub lines: Vec<Line<'a>>,
     pub fences: Vec<Fence>,
+    /// The indexes of the lines that look like headings, fenced or not.
+    headings: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,21 +42,20 @@ impl<'a> Markdown<'a> {
 
     pub fn parse_from_line(source: &'a str, first_line: u32) -> Self {
         let bom = source.len() - text::without_bom(source).len();
-        let mut lines: Vec<Line> = text::lines_at(&source[bom..])
-            .zip(first_line..)
-            .filter(|((_, text), _)| !js::trim_start(text).is_empty())
-            .map(|((start, text), number)| Line {
-                text,
-                start: bom + start,
-                number,
-                is_fenced: false,
-            })
-            .collect();
+        let (mut lines, mut headings) = (Vec::new(), Vec::new());
+        for ((start, text), number) in text::lines_at(&source[bom..]).zip(first_line..) {
+            if !js::trim_start(text).is_empty() {
+                if heading(text).is_some() {
+                    headings.push(lines.len());
+                }
+                lines.push(Line { text, start: bom + start, number, is_fenced: false });
+            }
+        }
         let fences = fences::find(source, &lines);
         for fence in &fences {
             lines[fence.lines.clone()].iter_mut().for_each(|line| line.is_fenced = true);
         }
-        Self { source, lines, fences }
+        Self { source, lines, fences, headings }
     }
 
     /// For files that grow at the end, where a forgotten closing fence would hide all later text.
@@ -73,13 +74,16 @@ impl<'a> Markdown<'a> {
 
     /// The first `##` section of this title, in any case. It runs to the next `#` or `##`.
     pub fn section(&self, title: &str) -> Option<Section<'_, 'a>> {
-        let is_start = |line: &Line| matches!(line.heading(), Some((2, found)) if found.eq_ignore_ascii_case(title));
-        let (heading, below) = self.lines[self.lines.iter().position(is_start)?..].split_first()?;
-        let length = below.iter().position(|line| matches!(line.heading(), Some((..=2, _))));
+        let mut headings =
+            self.headings.iter().filter_map(|&at| Some((at, self.lines[at].heading()?)));
+        let (start, _) = headings
+            .find(|(_, (level, found))| *level == 2 && found.eq_ignore_ascii_case(title))?;
+        let end =
+            headings.find(|(_, (level, _))| *level <= 2).map_or(self.lines.len(), |(at, _)| at);
         Some(Section {
             source: self.source,
-            heading: *heading,
-            lines: &below[..length.unwrap_or(below.len())],
+            heading: self.lines[start],
+            lines: &self.lines[start + 1..end],
         })
     }
 
@@ -121,6 +125,7 @@ impl<'a> Line<'a> {
 
     /// An error if this is what git leaves in a file that it could not merge.
     pub fn conflict(&self) -> Option<Diagnostic> {
+        let [b'<' | b'>', ..] = self.text.as_bytes() else { return None };
         let label =
             self.text.strip_prefix("<<<<<<<").or_else(|| self.text.strip_prefix(">>>>>>>"))?;
         (!self.is_fenced && (label.is_empty() || label.starts_with(' '))).then(|| {

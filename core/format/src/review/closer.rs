@@ -52,12 +52,17 @@ impl<'a> Stretch<'a> {
     pub fn below(opener: &Opener, lines: &'a [&'a str], around: Option<Fence>) -> Self {
         let is_wrapped = around.is_some_and(|fence| fence.width == opener.width);
         let (kind, bare) = (opener.kind, Vec::new());
-        let mut stretch = Self { kind, lines, length: 0, bare, open_code: None, is_wrapped };
+        let mut stretch =
+            Self { kind, lines, length: lines.len(), bare, open_code: None, is_wrapped };
         for (at, line) in lines.iter().enumerate() {
+            let is_plain = !matches!(line.as_bytes(), [b'`' | b' ' | b'\t', ..]);
+            if is_plain && stretch.bare.len() % 2 == 0 {
+                continue;
+            }
             if stretch.is_ended_by(line, opener) {
+                stretch.length = at;
                 break;
             }
-            stretch.length = at + 1;
             match (Fence::parse(line), stretch.open_code) {
                 (None, _) => {}
                 (Some(fence), Some((_, open))) => {
