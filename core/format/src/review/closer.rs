@@ -56,7 +56,7 @@ impl<'a> Stretch<'a> {
             Self { kind, lines, length: lines.len(), bare, open_code: None, is_wrapped };
         for (at, line) in lines.iter().enumerate() {
             let is_plain = !matches!(line.as_bytes(), [b'`' | b' ' | b'\t', ..]);
-            if is_plain && stretch.bare.len() % 2 == 0 {
+            if is_plain && stretch.bare.len().is_multiple_of(2) {
                 continue;
             }
             if stretch.is_ended_by(line, opener) {
