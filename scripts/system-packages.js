@@ -10,7 +10,7 @@ import { run } from './shell.js';
  * @param {string} debianPackage
  * @returns {string}
  */
-export function findOrInstall(names, debianPackage) {
+function findOrInstall(names, debianPackage) {
   if (!find(names) && find(['apt-get'])) {
     const asRoot = process.getuid?.() === 0 ? [] : ['sudo'];
     for (const args of [['update'], ['install', '--yes', '--no-install-recommends', debianPackage]]) {

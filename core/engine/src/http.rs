@@ -85,7 +85,7 @@ pub struct Call<'a> {
     pub url: String,
     pub headers: Vec<(&'static str, String)>,
     /// The one among the headers, to hide if the server repeats it.
-    pub secret: Option<&'a Secret>,
+    pub secret: &'a Secret,
     pub time_limit_ms: u32,
 }
 
@@ -105,8 +105,7 @@ impl Call<'_> {
             time_limit_ms: self.time_limit_ms,
             limit: MAX_REPLY_BYTES,
         };
-        let hide =
-            |text: String| self.secret.into_iter().fold(text, |text, secret| secret.hide_in(text));
+        let hide = |text| self.secret.hide_in(text);
         let (head, body) = host
             .fetch(request, body)
             .await
@@ -125,7 +124,7 @@ impl Reply {
         (200..300).contains(&self.status)
     }
 
-    pub fn is_redirect(&self) -> bool {
+    fn is_redirect(&self) -> bool {
         (300..400).contains(&self.status)
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 use ts_rs::TS;
+use vibecompass_format::project::{ProjectFacts, Repo};
 use vibecompass_format::{js, text};
 
 use crate::store::{MAX_FILE_BYTES, too_large};
@@ -61,6 +62,14 @@ pub fn date(value: &Option<String>) -> Result<Option<&str>> {
         ))),
         date => Ok(date),
     }
+}
+
+/// The repo whose id was given with `flag`.
+pub fn declared_repo<'f>(facts: &'f ProjectFacts, id: &str, flag: &str) -> Result<&'f Repo> {
+    facts.repos.iter().find(|repo| repo.id == id).ok_or_else(|| {
+        let ids = facts.repo_ids.join(", ");
+        Error::input(format!("{flag} {id} is not in project.yaml, which has {ids}"))
+    })
 }
 
 /// A secret pasted in its place by mistake must not be stored or shown.

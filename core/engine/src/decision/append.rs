@@ -18,8 +18,6 @@ use crate::memory::{Scan, Scope, skipped_warning};
 use crate::store::{ChangeSet, File, MAX_FILE_BYTES, too_large, with_root_lock};
 use crate::{Error, FsPath, Host, Project, Result};
 
-pub(crate) const NO_LANE: &str = "several lanes are open and none was named, so no session note will list \
-    this decision; pass --session";
 const NO_RATIONALE: &str =
     "the decision has no **Rationale:**, which is what a later reader needs most";
 
@@ -72,11 +70,11 @@ pub async fn append_decision(
         let now = host.now().await?;
 
         let mut warnings = std::mem::take(&mut ledger.warnings);
-        let lane = lanes.select_if_clear(project, given(&options.session_id), &mut warnings)?;
-        let lane = lanes.if_working_on(host, project, lane).await?;
+        let lane = lanes
+            .select_for_decisions(host, project, given(&options.session_id), &mut warnings)
+            .await?;
         let label = Group::label(&options.group, lane).unwrap_or_else(|| now.date());
         let session_id = lane.map(|lane| lane.id.clone());
-        warnings.extend((lane.is_none() && lanes.iter().count() > 1).then(|| NO_LANE.into()));
         warnings.extend((!entry.has_rationale).then(|| NO_RATIONALE.into()));
         if !options.supersedes.is_empty() {
             entry.add_field(

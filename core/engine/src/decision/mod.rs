@@ -13,8 +13,8 @@ use vibecompass_format::decision;
 use vibecompass_format::document::Kind;
 use vibecompass_format::memory::Memory;
 
+pub(crate) use append::check_appended;
 pub use append::{AppendOptions, Appended, append_decision};
-pub(crate) use append::{NO_LANE, check_appended};
 pub use draft::Draft;
 pub use import::{Import, import_records};
 pub use index::{IndexOptions, IndexReport, refresh_decision_index};

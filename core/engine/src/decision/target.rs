@@ -13,12 +13,11 @@ pub struct Target(String);
 impl Target {
     pub fn parse(project: &Project, typed: &str) -> Result<Self> {
         let path = js::trim(typed).replace('\\', "/");
-        // From the working folder, from the workspace, from the root, or the bare name.
         let folder = project.path(Kind::Decision.location());
-        let places =
-            [&project.cwd, &project.root.folder(), &project.root].map(|base| base.resolve(&path));
+        let places = project.readings_of(&path);
         let name =
             places.iter().find_map(|place| place.below(&folder)).filter(|_| path.contains('/'));
+        // Else it is the bare name.
         let name = name.unwrap_or(path.trim_start_matches("./"));
         let stem =
             text::strip_suffix_any_case(name, ".md").or((!name.contains('.')).then_some(name));

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
+use vibecompass_format::document::Kind;
 use vibecompass_format::memory::{self, Memory};
 use vibecompass_format::review::{self, Context, ProposedDoc, Verdict};
 use vibecompass_format::{hash, merge, text};
@@ -22,7 +23,6 @@ use crate::memory::manifest::PreparedManifest;
 use crate::memory::{Scan, Scope, skipped_warning};
 use crate::store::{ChangeSet, Lock, with_root_lock};
 use crate::{Error, ErrorKind, FsPath, Host, Project, Result, clock, init};
-use vibecompass_format::document::Kind;
 
 /// Some file systems keep times to the nearest two seconds.
 const CLOCK_SLACK_MS: i64 = 2_000;

@@ -14,7 +14,7 @@ use vibecompass_format::review::Recommendation;
 use vibecompass_format::{js, text};
 
 use super::ReviewOptions;
-use crate::decision::{Ledger, NO_LANE, check_appended, free_id};
+use crate::decision::{Ledger, check_appended, free_id};
 use crate::input::given;
 use crate::lane::Lanes;
 use crate::store::{ChangeSet, File};
@@ -65,11 +65,10 @@ impl Draft<'_> {
         let (host, project) = (self.host, self.project);
         let mut ledger = Ledger::load(host, project).await?;
         self.warnings.append(&mut ledger.warnings);
+        let named = given(&options.session_id);
         let lane =
-            self.lanes.select_if_clear(project, given(&options.session_id), &mut self.warnings)?;
-        let lane = self.lanes.if_working_on(host, project, lane).await?.map(|lane| lane.id.clone());
-        self.warnings
-            .extend((lane.is_none() && self.lanes.iter().count() > 1).then(|| NO_LANE.into()));
+            self.lanes.select_for_decisions(host, project, named, &mut self.warnings).await?;
+        let lane = lane.map(|lane| lane.id.clone());
         let now = host.now().await?.local_minutes_from_utc();
 
         let mut known = self.recorded_already(entries);

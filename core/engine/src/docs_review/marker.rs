@@ -64,9 +64,6 @@ async fn read(host: &Host, project: &Project) -> Result<File> {
 /// A state file that the review can do without: null if it is absent or not JSON.
 pub async fn read_state(host: &Host, project: &Project, path: &str) -> Result<Value> {
     let file = project.boundary.read_derived(host, project.path(path)).await?;
-    Ok(if file.bytes()?.is_some() {
-        file.json().ok().flatten().unwrap_or_default()
-    } else {
-        Value::Null
-    })
+    file.bytes()?;
+    Ok(file.json().ok().flatten().unwrap_or_default())
 }

@@ -127,7 +127,7 @@ impl MessagesApi {
                 ("x-api-key", self.key.reveal().into()),
                 ("anthropic-version", "2023-06-01".into()),
             ],
-            secret: Some(&self.key),
+            secret: &self.key,
             time_limit_ms: self.time_limit_ms,
         }
     }

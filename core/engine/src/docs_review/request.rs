@@ -39,7 +39,7 @@ pub async fn request(
         Mode::RunLocal => Some(MessagesApi::new(host, options, key_variable).await?),
         _ => None,
     };
-    let (llm, model) = reviewer(host, options, terminal).await?;
+    let (llm, model) = reviewer(host, options, mode, terminal).await?;
 
     let overrides = &options.source_root_overrides;
     let inventory = Inventory::take(host, project, overrides, terminal.shows_progress).await?;
@@ -195,6 +195,7 @@ async fn runtime(
 async fn reviewer(
     host: &Host,
     options: &ReviewOptions,
+    mode: Mode,
     terminal: Terminal,
 ) -> Result<(String, String)> {
     let mut guide = Guide::new(host, options.guided && terminal.can_ask);
@@ -205,7 +206,7 @@ async fn reviewer(
         }
     };
     let usual = match llm.to_lowercase().as_str() {
-        _ if options.run_local || options.run_local_anthropic => MessagesApi::DEFAULT_MODEL,
+        _ if mode == Mode::RunLocal => MessagesApi::DEFAULT_MODEL,
         "claude" | "anthropic" => MessagesApi::DEFAULT_MODEL,
         "codex" => "gpt-5-codex",
         "gemini" => "gemini-2.5-pro",

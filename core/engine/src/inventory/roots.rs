@@ -8,7 +8,8 @@ use vibecompass_format::yaml::{self, Value};
 
 use super::Warning;
 use crate::host::EntryKind;
-use crate::{Error, FsPath, Host, Project, Result};
+use crate::input::declared_repo;
+use crate::{FsPath, Host, Project, Result};
 
 pub const SCANNED: &str = "scanned";
 pub const UNAVAILABLE: &str = "source_unavailable";
@@ -65,12 +66,9 @@ pub async fn find(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<SourceRoot>> {
     let config = project.config()?;
-    let (overrides, ids) = (overrides.by_id(), &config.facts.repo_ids);
-    if let Some(id) = overrides.keys().find(|id| !ids.iter().any(|known| known == *id)) {
-        let ids = ids.join(", ");
-        return Err(Error::input(format!(
-            "--source-root {id} is not in project.yaml, which has {ids}"
-        )));
+    let overrides = overrides.by_id();
+    for id in overrides.keys() {
+        declared_repo(&config.facts, id, "--source-root")?;
     }
     let mut roots = Vec::new();
     for (at, repo) in config.facts.repos.iter().enumerate() {
@@ -113,14 +111,12 @@ async fn locate(
     repo: &Repo,
     named: Option<&str>,
 ) -> Result<FsPath> {
-    let from_each_base = |path: &str| {
-        [&project.cwd, &project.root.folder(), &project.root].map(|base| base.resolve(path))
-    };
     let mut places = Vec::from_iter(named.is_none().then(|| project.checkout(repo)));
-    places.extend(named.or(repo.path.as_deref()).into_iter().flat_map(from_each_base));
+    let typed = named.or(repo.path.as_deref());
+    places.extend(typed.into_iter().flat_map(|path| project.readings_of(path)));
     // A project's only repo, declared by its remote, is the one that holds the memory.
     let is_only =
-        named.is_none() && repo.path.is_none() && project.config()?.facts.repos.len() == 1;
+        named.is_none() && repo.path.is_none() && project.parsed_config()?.facts.repos.len() == 1;
     let holder =
         project.git.as_ref().filter(|git| is_only && git.top == project.real_root.folder());
     let first = places[0].clone();

@@ -12,6 +12,9 @@ use super::{ACTIVE, INDEX, RECORD, WIP};
 use crate::store::{ChangeSet, File};
 use crate::{Error, FsPath, Host, Project, Result};
 
+const NO_LANE: &str = "several lanes are open and none was named, so no session note will list \
+    this decision; pass --session";
+
 pub struct Lanes {
     /// Sorted by id.
     pub(super) open: Vec<OpenLane>,
@@ -202,15 +205,22 @@ impl Lanes {
             .hint("Name one with --session LANE_ID.")
     }
 
-    /// The only open lane is not meant if its memory is another checkout's.
-    pub async fn if_working_on<'l>(
+    /// The lane whose note will list a new decision, with a warning if it could be several.
+    pub async fn select_for_decisions(
         &self,
         host: &Host,
         project: &Project,
-        lane: Option<&'l Lane>,
-    ) -> Result<Option<&'l Lane>> {
-        let Some(lane) = lane else { return Ok(None) };
-        Ok((self.site(host, project, lane).await?.real_root == project.real_root).then_some(lane))
+        named: Option<&str>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<&Lane>> {
+        // The only open lane is not meant if its memory is another checkout's.
+        if let Some(lane) = self.select_if_clear(project, named, warnings)?
+            && self.site(host, project, lane).await?.real_root == project.real_root
+        {
+            return Ok(Some(lane));
+        }
+        warnings.extend((self.iter().count() > 1).then(|| NO_LANE.into()));
+        Ok(None)
     }
 
     /// Notes in a lane that it appended these decisions, for its session note.

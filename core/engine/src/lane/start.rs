@@ -210,16 +210,7 @@ async fn open(
 
 fn declared_repos<'p>(project: &'p Project, ids: &TextList) -> Result<Vec<&'p Repo>> {
     let facts = &project.config()?.facts;
-    let find = |id: &String| {
-        let unknown = || {
-            Error::input(format!(
-                "--repo {id} is not in project.yaml, which has {}",
-                facts.repo_ids.join(", ")
-            ))
-        };
-        facts.repos.iter().find(|repo| repo.id == *id).ok_or_else(unknown)
-    };
-    ids.distinct().iter().map(find).collect()
+    ids.distinct().iter().map(|id| input::declared_repo(facts, id, "--repo")).collect()
 }
 
 async fn next_number(host: &Host, space: &Workspace<'_>, date: &str) -> u64 {

@@ -167,6 +167,11 @@ impl Project {
         self.home.join(relative)
     }
 
+    /// What a relative path may mean: from the working folder, the workspace or the root.
+    pub fn readings_of(&self, path: &str) -> [FsPath; 3] {
+        [&self.cwd, &self.root.folder(), &self.root].map(|base| base.resolve(path))
+    }
+
     /// Whether this root is a linked worktree's copy of its home.
     pub fn is_away(&self) -> bool {
         self.real_root != self.real_home
